@@ -1,0 +1,30 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "cumulo/v1/case.pb.h"
+
+namespace cumulo {
+
+// Face 2 * axis is the low end of an axis, and face 2 * axis + 1 its high end.
+inline constexpr int kFaces = 6;
+inline constexpr std::array<const char*, kFaces> kFaceNames = {"x_min", "x_max", "y_min",
+                                                               "y_max", "z_min", "z_max"};
+
+// A face's boundary, whose kind is not set if the case leaves it out.
+inline const v1::Boundary& FaceOf(const v1::Case& spec, int face) {
+  const v1::Boundaries& b = spec.boundaries();
+  const std::array faces = {&b.x_min(), &b.x_max(), &b.y_min(), &b.y_max(), &b.z_min(), &b.z_max()};
+  return *faces[face];
+}
+
+inline int Dimensions(const v1::Case& spec) { return spec.domain().min_size(); }
+
+// A 2D case is periodic along z.
+inline bool IsPeriodic(const v1::Case& spec, int axis) {
+  return axis >= Dimensions(spec) ||
+         std::ranges::count(spec.domain().periodic(), v1::AXIS_X + axis) > 0;
+}
+
+}  // namespace cumulo

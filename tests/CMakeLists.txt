@@ -1,0 +1,17 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+add_subdirectory(support)
+
+add_subdirectory(common/case)
+add_subdirectory(common/plan)
+add_subdirectory(common/service)
+add_subdirectory(server)
+add_subdirectory(client)
+add_subdirectory(worker/geometry)
+add_subdirectory(worker/output)
+add_subdirectory(worker/process)
+add_subdirectory(worker/solver)
+add_subdirectory(end_to_end)
+add_subdirectory(validation)
+add_subdirectory(benchmarks)

@@ -1,0 +1,6 @@
+add_subdirectory(kernels)
+add_subdirectory(geometry)
+add_subdirectory(grid)
+add_subdirectory(output)
+add_subdirectory(solver)
+add_subdirectory(process)

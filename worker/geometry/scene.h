@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/status.h"
+#include "cumulo/v1/case.pb.h"
+#include "cumulo/v1/summary.pb.h"
+#include "worker/geometry/shape.h"
+
+namespace cumulo {
+
+// The local copy of each file that a case names, by digest.
+using InputFiles = std::map<std::string, std::filesystem::path>;
+
+// A case's bodies, placed in the domain.
+struct Scene {
+  // In the case's order.
+  std::vector<std::unique_ptr<Shape>> shapes;
+  std::vector<v1::Warning> warnings;
+};
+
+// Builds the bodies of a checked case. A bad mesh is a CaseError.
+absl::StatusOr<Scene> LoadScene(const v1::Case& spec, const InputFiles& files);
+
+// The shadow of all bodies inside the domain. A 2D case is one metre deep.
+struct Outline {
+  double area = 0;
+  // The smaller of its two widths; in 2D, its width in the plane.
+  double width = 0;
+};
+
+// `direction` and `up` are perpendicular unit vectors.
+Outline MeasureOutline(const Scene& scene, const v1::Case& spec, const Vec3& direction,
+                       const Vec3& up);
+
+}  // namespace cumulo

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "common/vec3.h"
+
+namespace cumulo {
+
+// A solid, in metres. Points on its surface count as inside. Safe to query from many threads.
+class Shape {
+ public:
+  virtual ~Shape() = default;
+
+  // Infinite along an endless axis.
+  virtual Bounds bounds() const = 0;
+
+  // Sets inside[i] to 1 or 0 for the point `start` + i * `step` along x.
+  virtual void ContainsRow(const Vec3& start, double step, std::span<uint8_t> inside) const = 0;
+
+  // The fraction of the way from `from`, which is outside, to `to` at which the segment first
+  // meets the surface, if it does.
+  virtual std::optional<double> FirstHit(const Vec3& from, const Vec3& to) const = 0;
+
+  bool Contains(const Vec3& point) const {
+    uint8_t inside = 0;
+    ContainsRow(point, 1, {&inside, 1});
+    return inside != 0;
+  }
+};
+
+}  // namespace cumulo

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "common/vec3.h"
+
+namespace cumulo {
+
+// The flow at one instant, in SI units, with one value a cell and x running fastest.
+struct Field {
+  double time = 0;
+  // A 2D case has one cell along z, centred on z = 0.
+  int dimensions = 3;
+  Int3 size = {};
+  // The lowest corner of the first cell.
+  Vec3 origin;
+  double cell_size = 0;
+
+  // Three components a cell. Zero in solid cells.
+  std::vector<float> velocity;
+  // Zero in solid cells.
+  std::vector<float> pressure;
+  // 1 in solid cells.
+  std::vector<uint8_t> solid;
+};
+
+}  // namespace cumulo
