@@ -1,0 +1,27 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+
+#include "common/status.h"
+
+namespace grpc {
+class Channel;
+}
+
+namespace cumulo {
+
+inline constexpr char kDefaultServer[] = "127.0.0.1:50051";
+
+// The largest gRPC message that any of the programs takes.
+inline constexpr int kMaxMessageBytes = 64 << 20;
+
+// How often both ends of a quiet connection check that the other is still there.
+inline constexpr std::chrono::milliseconds kKeepAliveInterval = std::chrono::seconds(30);
+
+// A channel to the server at `HOST:PORT` or `unix:PATH`. It connects at the first call, and again
+// within a second of a server's return. Only a malformed address is an error.
+absl::StatusOr<std::shared_ptr<grpc::Channel>> OpenChannel(const std::string& address);
+
+}  // namespace cumulo
