@@ -1,0 +1,3 @@
+cumulo_library(geometry
+  SOURCES outline.cc primitives.cc scene.cc
+  PUBLIC cumulo_base)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -22,6 +23,12 @@ class Shape {
   // The fraction of the way from `from`, which is outside, to `to` at which the segment first
   // meets the surface, if it does.
   virtual std::optional<double> FirstHit(const Vec3& from, const Vec3& to) const = 0;
+
+  // Visits sets of points in `window`. Seen along `direction`, their convex hulls cover the part of
+  // the surface that is in the window, and nothing but the solid.
+  using PatchVisitor = std::function<void(std::span<const Vec3>)>;
+  virtual void VisitPatches(const Bounds& window, const Vec3& direction,
+                            const PatchVisitor& visit) const = 0;
 
   bool Contains(const Vec3& point) const {
     uint8_t inside = 0;

@@ -1,0 +1,3 @@
+cumulo_test(geometry
+  SOURCES scene_test.cc
+  LIBRARIES cumulo_geometry cumulo_test_support)

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <google/protobuf/text_format.h>
+#include <gtest/gtest.h>
+
+#include <string>
+#include <vector>
+
+#include "tests/support/status.h"
+#include "worker/geometry/scene.h"
+
+namespace cumulo {
+
+inline constexpr char kSpace[] = "min: [-2, -2, -2] max: [2, 2, 2] cell_size: 0.1";
+inline constexpr char kPlane[] = "min: [-2, -2] max: [2, 2] cell_size: 0.1";
+
+// A case from its bodies and its domain in protobuf's text format.
+inline v1::Case CaseWith(const std::vector<std::string>& bodies,
+                         const std::string& domain = kSpace) {
+  std::string text = "domain {" + domain + "}";
+  for (const std::string& body : bodies) text += " bodies {" + body + "}";
+  v1::Case spec;
+  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &spec)) << text;
+  return spec;
+}
+
+// A shape on a cubic lattice of points.
+class Voxels {
+ public:
+  Voxels(const Shape& shape, const Vec3& origin, double step, int size)
+      : shape_(shape), origin_(origin), step_(step), size_(size), solid_(size * size * size) {
+    for (int row = 0; row < size * size; ++row) {
+      shape.ContainsRow(Point({0, row % size, row / size}), step,
+                        std::span(solid_).subspan(row * size, size));
+    }
+  }
+
+  const std::vector<uint8_t>& solid() const { return solid_; }
+  int Count() const { return std::ranges::count(solid_, 1); }
+  double Volume() const { return Count() * step_ * step_ * step_; }
+
+  // The links from a fluid point to a solid neighbour on which FirstHit finds no surface.
+  int Leaks() const {
+    int leaks = 0;
+    for (int index = 0; index < std::ssize(solid_); ++index) {
+      if (solid_[index] == 0) continue;
+      const Int3 to = {index % size_, index / size_ % size_, index / size_ / size_};
+      for (int link = 0; link < 27; ++link) {
+        const Int3 from = {to[0] + link % 3 - 1, to[1] + link / 3 % 3 - 1, to[2] + link / 9 - 1};
+        if (!IsFluid(from)) continue;
+        const double hit = shape_.FirstHit(Point(from), Point(to)).value_or(-1);
+        if (hit <= 0 || hit > 1) ++leaks;
+      }
+    }
+    return leaks;
+  }
+
+ private:
+  Vec3 Point(const Int3& cell) const { return origin_ + step_ * Vec3::From(cell); }
+  bool IsFluid(const Int3& cell) const {
+    return std::ranges::min(cell) >= 0 && std::ranges::max(cell) < size_ &&
+           solid_[cell[0] + size_ * (cell[1] + size_ * cell[2])] == 0;
+  }
+
+  const Shape& shape_;
+  Vec3 origin_;
+  double step_;
+  int size_;
+  std::vector<uint8_t> solid_;
+};
+
+}  // namespace cumulo

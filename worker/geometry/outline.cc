@@ -1,0 +1,210 @@
+// The bodies' shadow is cut into strips along `up`, and measured on the middle line of each.
+
+#include <vector>
+
+#include "common/case/faces.h"
+#include "worker/geometry/interval.h"
+#include "worker/geometry/scene.h"
+
+namespace cumulo {
+namespace {
+
+// Disjoint intervals, in order.
+class IntervalSet {
+ public:
+  void Add(Interval added) {
+    if (added.empty()) return;
+    const auto first = std::ranges::lower_bound(parts_, added.low, {}, &Interval::high);
+    const auto last = std::ranges::upper_bound(first, parts_.end(), added.high, {}, &Interval::low);
+    if (first == last) {
+      parts_.insert(first, added);
+      return;
+    }
+    *first = {std::min(first->low, added.low), std::max((last - 1)->high, added.high)};
+    parts_.erase(first + 1, last);
+  }
+
+  // What is left of `range` without this set.
+  std::vector<Interval> Gaps(Interval range) const {
+    std::vector<Interval> gaps;
+    for (const Interval& part : parts_) {
+      gaps.push_back(Overlap(range, {-kEndless, part.low}));
+      range.low = std::max(range.low, part.high);
+    }
+    gaps.push_back(range);
+    std::erase_if(gaps, [](const Interval& gap) { return gap.length() == 0; });
+    return gaps;
+  }
+
+  double Length() const {
+    double length = 0;
+    for (const Interval& part : parts_) length += part.length();
+    return length;
+  }
+
+ private:
+  std::vector<Interval> parts_;
+};
+
+struct View {
+  Vec3 direction, side, up;
+};
+
+struct Point {
+  double height, side;
+  friend auto operator<=>(const Point&, const Point&) = default;
+};
+
+// The convex hull of `points` as `view` sees them (Andrew's monotone chain), as a closed path.
+void Project(std::span<const Vec3> points, const View& view, std::vector<Point>& hull) {
+  hull.clear();
+  for (const Vec3& p : points) hull.push_back({Dot(p, view.up), Dot(p, view.side)});
+  if (hull.size() <= 3) {
+    hull.push_back(hull.front());
+    return;
+  }
+  std::vector<Point> sorted;
+  sorted.swap(hull);
+  std::ranges::sort(sorted);
+  for (int half = 0; half < 2; ++half) {
+    const size_t start = hull.size();
+    for (const Point& c : sorted) {
+      for (; hull.size() >= start + 2; hull.pop_back()) {
+        const Point a = hull[hull.size() - 2], b = hull.back();
+        if ((b.height - a.height) * (c.side - a.side) > (b.side - a.side) * (c.height - a.height)) {
+          break;
+        }
+      }
+      hull.push_back(c);
+    }
+    std::ranges::reverse(sorted);
+  }
+}
+
+// What lies in shadow on horizontal lines at the given, rising heights.
+class Shadow {
+ public:
+  Shadow(const View& view, std::vector<double> heights)
+      : view_(view), heights_(std::move(heights)), lines_(heights_.size()) {}
+
+  void Add(const Shape& shape, const Bounds& window) {
+    shape.VisitPatches(window, view_.direction, [&](std::span<const Vec3> patch) {
+      Scan(patch, [&](size_t line, const Interval& covered) { lines_[line].Add(covered); });
+    });
+    if (!Encloses(window, shape.bounds())) FillGaps(shape, window);
+  }
+
+  double Length(size_t line) const { return lines_[line].Length(); }
+
+ private:
+  // Calls visit(line, interval) for the lines that cross the hull of `patch`.
+  template <class Visitor>
+  void Scan(std::span<const Vec3> patch, const Visitor& visit) {
+    Project(patch, view_, hull_);
+    const auto [lowest, highest] = std::ranges::minmax(hull_);
+    const auto begin = std::ranges::lower_bound(heights_, lowest.height);
+    const auto end = std::upper_bound(begin, heights_.end(), highest.height);
+    covered_.assign(end - begin, {});
+    for (size_t i = 1; i < hull_.size(); ++i) {
+      const auto [a, b] = std::minmax(hull_[i - 1], hull_[i]);
+      for (auto h = std::lower_bound(begin, end, a.height); h != end && *h <= b.height; ++h) {
+        const double t = a.height == b.height ? 0 : (*h - a.height) / (b.height - a.height);
+        covered_[h - begin].Include(a.side + t * (b.side - a.side));
+        if (*h == b.height) covered_[h - begin].Include(b.side);
+      }
+    }
+    for (auto h = begin; h != end; ++h) visit(h - heights_.begin(), covered_[h - begin]);
+  }
+
+  // A ray that meets no surface may still run through the solid from one face to another.
+  void FillGaps(const Shape& shape, const Bounds& window) {
+    std::array<Vec3, 8> corners;
+    for (int i = 0; i < 8; ++i) corners[i] = Corner(window, i);
+    Scan(corners, [&](size_t line, const Interval& range) {
+      for (const Interval& gap : lines_[line].Gaps(range)) {
+        const Vec3 origin = heights_[line] * view_.up + gap.middle() * view_.side;
+        const Interval ray = ClipToBox(origin, view_.direction, window);
+        if (!ray.empty() && shape.Contains(origin + ray.middle() * view_.direction)) {
+          lines_[line].Add(gap);
+        }
+      }
+    });
+  }
+
+  View view_;
+  std::vector<double> heights_;
+  std::vector<IntervalSet> lines_;
+  std::vector<Point> hull_;
+  std::vector<Interval> covered_;
+};
+
+// The domain, moved along its periodic axes so that a body across a face is seen whole.
+Bounds WindowOn(const Shape& shape, const v1::Case& spec) {
+  Bounds window = {Vec3::From(spec.domain().min()), Vec3::From(spec.domain().max())};
+  const Bounds body = shape.bounds();
+  for (int axis = 0; axis < Dimensions(spec); ++axis) {
+    const double period = window.max[axis] - window.min[axis];
+    if (!IsPeriodic(spec, axis) || body.max[axis] - body.min[axis] >= period) continue;
+    window.min[axis] = (body.min[axis] + body.max[axis] - period) / 2;
+    window.max[axis] = window.min[axis] + period;
+  }
+  return window;
+}
+
+struct Extent {
+  Interval side, height;
+};
+
+Extent ExtentOf(const Shape& shape, const Bounds& window, const View& view) {
+  Extent extent;
+  const auto include = [&](const Vec3& point) {
+    extent.side.Include(Dot(point, view.side));
+    extent.height.Include(Dot(point, view.up));
+  };
+  shape.VisitPatches(window, view.direction,
+                     [&](std::span<const Vec3> patch) { std::ranges::for_each(patch, include); });
+  for (int i = 0; i < 8; ++i) {
+    if (shape.Contains(Corner(window, i))) include(Corner(window, i));
+  }
+  return extent;
+}
+
+}  // namespace
+
+Outline MeasureOutline(const Scene& scene, const v1::Case& spec, const Vec3& direction,
+                       const Vec3& up) {
+  const bool flat = Dimensions(spec) == 2;
+  const Vec3 vertical = flat ? Vec3::Unit(2) : up;
+  const View view = {direction, Cross(vertical, direction), vertical};
+
+  // Each body brings its own strips, so that a small one is measured as well as a large one.
+  const int strips = std::max<int>(256, 4096 / std::max<size_t>(1, scene.shapes.size()));
+  std::vector<double> edges;
+  Interval side;
+  for (const auto& shape : scene.shapes) {
+    const Extent extent = ExtentOf(*shape, WindowOn(*shape, spec), view);
+    if (extent.side.empty()) continue;
+    side.Include(extent.side.low);
+    side.Include(extent.side.high);
+    for (int i = 0; i <= strips; ++i) {
+      edges.push_back(extent.height.low + extent.height.length() * i / strips);
+    }
+  }
+  if (side.empty()) return {};
+  if (flat) edges = {-0.5, 0.5};
+  std::ranges::sort(edges);
+
+  std::vector<double> heights;
+  for (size_t i = 1; i < edges.size(); ++i) heights.push_back((edges[i - 1] + edges[i]) / 2);
+  Shadow shadow(view, std::move(heights));
+  for (const auto& shape : scene.shapes) shadow.Add(*shape, WindowOn(*shape, spec));
+
+  Outline outline;
+  for (size_t i = 1; i < edges.size(); ++i) {
+    outline.area += shadow.Length(i - 1) * (edges[i] - edges[i - 1]);
+  }
+  outline.width = flat ? side.length() : std::min(side.length(), edges.back() - edges.front());
+  return outline;
+}
+
+}  // namespace cumulo

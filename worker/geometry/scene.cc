@@ -1,0 +1,46 @@
+#include "worker/geometry/scene.h"
+
+#include <absl/strings/str_format.h>
+
+#include "common/case/faces.h"
+#include "worker/geometry/interval.h"
+#include "worker/geometry/primitives.h"
+
+namespace cumulo {
+namespace {
+
+// In cells: far above the rounding of a cell centre, and far below what the flow feels.
+constexpr double kTolerance = 1e-7;
+
+absl::StatusOr<std::unique_ptr<Shape>> LoadBody(const v1::Case& spec, int index,
+                                                const InputFiles& /*files*/) {
+  const v1::Body& body = spec.bodies(index);
+  const double tolerance = kTolerance * spec.domain().cell_size();
+  if (body.has_sphere()) {
+    return MakeSphere(Vec3::From(body.sphere().center()), body.sphere().radius(), tolerance);
+  }
+  if (body.has_cylinder()) {
+    const v1::Cylinder& cylinder = body.cylinder();
+    const Vec3 axis = cylinder.axis().empty() ? Vec3::Unit(2) : Vec3::From(cylinder.axis());
+    return MakeCylinder(Vec3::From(cylinder.center()), axis, cylinder.radius(),
+                        cylinder.has_length() ? cylinder.length() : kEndless, tolerance);
+  }
+  if (body.has_box()) {
+    return MakeBox({Vec3::From(body.box().min()), Vec3::From(body.box().max())}, tolerance);
+  }
+  return CaseError(absl::StrFormat("bodies[%d].mesh", index), "meshes are not supported yet");
+}
+
+}  // namespace
+
+absl::StatusOr<Scene> LoadScene(const v1::Case& spec, const InputFiles& files) {
+  Scene scene;
+  for (int index = 0; index < spec.bodies_size(); ++index) {
+    CUMULO_ASSIGN_OR_RETURN(std::unique_ptr<Shape> shape, LoadBody(spec, index, files));
+    scene.shapes.push_back(Dimensions(spec) == 2 ? MakeSection(std::move(shape))
+                                                 : std::move(shape));
+  }
+  return scene;
+}
+
+}  // namespace cumulo
