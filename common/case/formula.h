@@ -11,6 +11,13 @@ namespace cumulo {
 
 using Parameters = google::protobuf::Map<std::string, double>;
 
+// Refuses a name that a formula could not use, or that already means something in one.
+absl::Status CheckParameterName(const std::string& name, const std::string& field);
+
+// The finite value of a number, or of a formula in pi and the parameters.
+absl::StatusOr<double> EvaluateNumber(const std::string& text, const Parameters& parameters,
+                                      const std::string& field);
+
 // A number, or a formula in x, y, z, pi and the case's parameters. Evaluating changes the parser's
 // variables, so each thread needs its own copy.
 class Formula {

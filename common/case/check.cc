@@ -1,0 +1,336 @@
+#include "common/case/check.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <set>
+#include <vector>
+
+#include "common/case/check_encoding.h"
+#include "common/case/faces.h"
+#include "common/case/wording.h"
+#include "common/vec3.h"
+
+namespace cumulo {
+namespace {
+
+using Numbers = google::protobuf::RepeatedField<double>;
+
+constexpr double kHighestMach = 0.3;
+constexpr double kWholeCellTolerance = 1e-6;
+// The cosine between directions that count as perpendicular; four digits of each are enough.
+constexpr double kRightAngleTolerance = 1e-3;
+constexpr size_t kDigestDigits = 64;
+constexpr std::array<const char*, 3> kAxisNames = {"x", "y", "z"};
+
+// Each rule records a fault and carries on. Only the first is reported.
+class Checker {
+ public:
+  explicit Checker(const v1::Case& spec) : spec_(spec), dimensions_(Dimensions(spec)) {}
+
+  absl::Status Check() {
+    CheckDomain();
+    // The other rules lean on the domain.
+    CUMULO_RETURN_IF_ERROR(fault_);
+    CheckPeriodicLengths();
+    CheckFluid();
+    CheckFaces();
+    CheckBodies();
+    CheckReference();
+    OptionalVector(spec_.initial().velocity().size(), "initial.velocity");
+    OptionalVector(spec_.acceleration().size(), "acceleration");
+    CheckTime();
+    CheckSolver();
+    CheckProbes();
+    const v1::FieldOutput& fields = spec_.output().fields();
+    if (fields.has_every()) Positive(fields.every(), "output.fields.every");
+    return fault_;
+  }
+
+ private:
+  bool Require(bool holds, const std::string& field, const std::string& message) {
+    if (!holds && fault_.ok()) fault_ = CaseError(field, message);
+    return holds;
+  }
+
+  void Positive(double number, const std::string& field) {
+    Require(number > 0, field, "must be above zero, but is " + ShortestText(number));
+  }
+
+  void RequiredPositive(bool given, double number, const std::string& field,
+                        const std::string& unit) {
+    Require(given, field, "is missing; give it in " + unit);
+    Positive(number, field);
+  }
+
+  void Vector(int size, const std::string& field) {
+    Require(size > 0, field, absl::StrCat("is missing; give a list of ", dimensions_, " numbers"));
+    Require(size == dimensions_, field,
+            absl::StrFormat("needs %d numbers in a %dD case, like domain.min, but has %d%s",
+                            dimensions_, dimensions_, size, CommaAdvice(size, dimensions_)));
+  }
+
+  static std::string CommaAdvice(int size, int most) {
+    return size > most ? absl::StrCat("; ", kDecimalPointAdvice) : "";
+  }
+
+  void OptionalVector(int size, const std::string& field) {
+    if (size > 0) Vector(size, field);
+  }
+
+  // An optional vector that may leave the plane of a 2D case.
+  void SpatialVector(const Numbers& vector, const std::string& field) {
+    if (vector.size() != 3) OptionalVector(vector.size(), field);
+  }
+
+  void Direction(const Numbers& vector, const std::string& field) {
+    SpatialVector(vector, field);
+    Require(vector.empty() || std::isnormal(Norm(Vec3::From(vector))), field,
+            "must point somewhere; give x, y, z or a vector with a length near 1");
+  }
+
+  void Corners(const Numbers& min, const Numbers& max, const std::string& field) {
+    Vector(min.size(), field + ".min");
+    Vector(max.size(), field + ".max");
+    for (int axis = 0; fault_.ok() && axis < dimensions_; ++axis) {
+      Require(max[axis] > min[axis], field + ".max",
+              absl::StrFormat("must be above min along %s, but %s is not above %s",
+                              kAxisNames[axis], ShortestText(max[axis]), ShortestText(min[axis])));
+    }
+  }
+
+  void Name(const std::string& name, std::set<std::string>& taken, const std::string& owner) {
+    const std::string field = owner + ".name";
+    Require(!absl::StripAsciiWhitespace(name).empty(), field,
+            "is missing; give a name for the results");
+    Require(taken.insert(name).second, field, Quoted(name) + " is used twice; choose another name");
+  }
+
+  void CheckDomain() {
+    const v1::Domain& domain = spec_.domain();
+    Require(spec_.has_domain(), "domain", "is missing; give its min, max and cell_size, in m");
+    if (!Require(dimensions_ == 2 || dimensions_ == 3, "domain.min",
+                 "needs two numbers for a 2D case or three for a 3D case" +
+                     CommaAdvice(dimensions_, 3))) {
+      return;
+    }
+    Corners(domain.min(), domain.max(), "domain");
+    RequiredPositive(domain.has_cell_size(), domain.cell_size(), "domain.cell_size", "m");
+    for (const int axis : domain.periodic()) {
+      Require(axis - v1::AXIS_X < dimensions_, "domain.periodic", "a 2D case has no z; remove it");
+      Require(std::ranges::count(domain.periodic(), axis) == 1, "domain.periodic",
+              absl::StrCat(kAxisNames[axis - v1::AXIS_X], " is listed twice"));
+    }
+  }
+
+  double Length(int axis) const { return spec_.domain().max(axis) - spec_.domain().min(axis); }
+
+  // The first periodic axis that is no whole number of such cells long, or -1.
+  int MisfitAxis(double cell_size) const {
+    for (int axis = 0; axis < dimensions_; ++axis) {
+      const double cells = Length(axis) / cell_size;
+      const bool misfit = std::abs(cells - std::round(cells)) > kWholeCellTolerance * cells;
+      if (misfit && IsPeriodic(spec_, axis)) return axis;
+    }
+    return -1;
+  }
+
+  void CheckPeriodicLengths() {
+    const double cell_size = spec_.domain().cell_size();
+    const int axis = MisfitAxis(cell_size);
+    if (axis < 0) return;
+    const double cells = Length(axis) / cell_size;
+    const double whole = std::max(1.0, std::round(cells));
+    std::string advice = absl::StrFormat("make that length %.9g m", whole * cell_size);
+    // The other periodic axes may ask for a finer cell. Look as far as half the size.
+    for (int extra = 0; extra <= whole; ++extra) {
+      const double candidate = Length(axis) / (whole + extra);
+      if (MisfitAxis(candidate) >= 0) continue;
+      advice = absl::StrFormat("use cell_size: %.9g", candidate);
+      break;
+    }
+    Require(false, "domain.cell_size",
+            absl::StrFormat("the periodic length along %s must be a whole number of cells, but is "
+                            "%.8g; %s",
+                            kAxisNames[axis], cells, advice));
+  }
+
+  void CheckFluid() {
+    const v1::Fluid& fluid = spec_.fluid();
+    RequiredPositive(fluid.has_density(), fluid.density(), "fluid.density", "kg/m^3");
+    if (fluid.has_dynamic_viscosity()) {
+      Positive(fluid.dynamic_viscosity(), "fluid.dynamic_viscosity");
+    } else {
+      RequiredPositive(fluid.has_kinematic_viscosity(), fluid.kinematic_viscosity(),
+                       "fluid.kinematic_viscosity", "m^2/s, or dynamic_viscosity in Pa s");
+    }
+  }
+
+  void CheckBoundary(const v1::Boundary& boundary, const std::string& field) {
+    OptionalVector(boundary.wall().velocity().size(), field + ".wall.velocity");
+    if (boundary.has_inlet()) Vector(boundary.inlet().velocity().size(), field + ".inlet.velocity");
+  }
+
+  void CheckFaces() {
+    std::vector<std::string> missing;
+    for (int face = 0; face < kFaces; ++face) {
+      const int axis = face / 2;
+      const v1::Boundary& boundary = FaceOf(spec_, face);
+      if (boundary.kind_case() == v1::Boundary::KIND_NOT_SET) {
+        if (!IsPeriodic(spec_, axis)) missing.emplace_back(kFaceNames[face]);
+        continue;
+      }
+      const std::string field = KeyPath("boundaries", kFaceNames[face]);
+      Require(axis < dimensions_, field,
+              "a 2D case has no z faces; remove it, or give the domain three coordinates");
+      Require(
+          !IsPeriodic(spec_, axis), field,
+          absl::StrFormat("%1$s is periodic; remove this face, or take %1$s out of domain.periodic",
+                          kAxisNames[axis]));
+      CheckBoundary(boundary, field);
+    }
+    Require(missing.empty(), "boundaries",
+            ListInWords(missing, "and") + (missing.size() == 1 ? " is" : " are") +
+                " missing; make each face a wall, slip, inlet or outlet, or list its axis in "
+                "domain.periodic");
+  }
+
+  void CheckBodies() {
+    std::set<std::string> names;
+    for (int i = 0; i < spec_.bodies_size(); ++i) {
+      const v1::Body& body = spec_.bodies(i);
+      const std::string field = ItemPath("bodies", i);
+      Name(body.name(), names, field);
+      Require(body.name() != "total", field + ".name",
+              "total is reserved for the sum of all bodies; choose another name");
+      Require(std::ranges::count(kFaceNames, body.name()) == 0, field + ".name",
+              body.name() + " is a face of the domain; choose another name");
+      CheckShape(body, field);
+      const v1::Boundary& surface = body.surface();
+      Require(surface.has_wall() || surface.kind_case() == v1::Boundary::KIND_NOT_SET,
+              field + ".surface", "a surface other than wall is not supported yet");
+      CheckBoundary(surface, field + ".surface");
+    }
+  }
+
+  template <class Shape>
+  void CheckRound(const Shape& shape, const std::string& field) {
+    Vector(shape.center().size(), field + ".center");
+    RequiredPositive(shape.has_radius(), shape.radius(), field + ".radius", "m");
+  }
+
+  void CheckShape(const v1::Body& body, const std::string& field) {
+    switch (body.shape_case()) {
+      case v1::Body::kSphere:
+        return CheckRound(body.sphere(), field + ".sphere");
+      case v1::Body::kCylinder:
+        return CheckCylinder(body.cylinder(), field + ".cylinder");
+      case v1::Body::kBox:
+        return Corners(body.box().min(), body.box().max(), field + ".box");
+      case v1::Body::kMesh:
+        return CheckMesh(body.mesh(), field + ".mesh");
+      case v1::Body::SHAPE_NOT_SET:
+        Require(false, field, "has no shape; give a sphere, cylinder, box or mesh");
+    }
+  }
+
+  void CheckCylinder(const v1::Cylinder& cylinder, const std::string& field) {
+    CheckRound(cylinder, field);
+    Direction(cylinder.axis(), field + ".axis");
+    if (cylinder.has_length()) Positive(cylinder.length(), field + ".length");
+  }
+
+  void CheckMesh(const v1::Mesh& mesh, const std::string& field) {
+    const std::string extension =
+        absl::AsciiStrToLower(std::filesystem::path(mesh.file()).extension().string());
+    Require(!mesh.file().empty(), field + ".file", "is missing; name an STL, OBJ or PLY file");
+    Require(extension == ".stl" || extension == ".obj" || extension == ".ply", field + ".file",
+            Quoted(mesh.file()) + " must end in .stl, .obj or .ply; export it in one of them");
+    const std::string& digest = mesh.digest();
+    Require(digest.empty() || (digest.size() == kDigestDigits &&
+                               digest.find_first_not_of("0123456789abcdef") == std::string::npos),
+            field + ".digest", "must be a SHA-256 as 64 lower-case hex digits, or left out");
+    if (mesh.has_scale()) Positive(mesh.scale(), field + ".scale");
+    for (int i = 0; i < mesh.rotate_size(); ++i) {
+      const v1::Rotation& rotation = mesh.rotate(i);
+      const std::string item = ItemPath(field + ".rotate", i);
+      Require(!rotation.axis().empty(), item + ".axis", "is missing; give x, y, z or a vector");
+      Direction(rotation.axis(), item + ".axis");
+      Require(rotation.has_degrees(), item + ".degrees", "is missing; give the angle");
+      SpatialVector(rotation.center(), item + ".center");
+    }
+    SpatialVector(mesh.translate(), field + ".translate");
+  }
+
+  Vec3 ForceDirection(const Numbers& vector, const std::string& field) {
+    Direction(vector, field);
+    const Vec3 direction = Vec3::From(vector);
+    Require(dimensions_ == 3 || direction.z == 0, field, "must lie in the x-y plane of a 2D case");
+    return direction;
+  }
+
+  void CheckReference() {
+    const v1::Reference& reference = spec_.reference();
+    if (reference.has_velocity()) Positive(reference.velocity(), "reference.velocity");
+    if (reference.has_length()) Positive(reference.length(), "reference.length");
+    if (reference.has_area()) Positive(reference.area(), "reference.area");
+    const Vec3 drag = ForceDirection(reference.drag_direction(), "reference.drag_direction");
+    const Vec3 lift = ForceDirection(reference.lift_direction(), "reference.lift_direction");
+    Require(std::abs(Dot(drag, lift)) <= kRightAngleTolerance * Norm(drag) * Norm(lift),
+            "reference.lift_direction", "must be perpendicular to drag_direction");
+    OptionalVector(reference.moment_center().size(), "reference.moment_center");
+  }
+
+  void CheckTime() {
+    const v1::Time& time = spec_.time();
+    RequiredPositive(time.has_end(), time.end(), "time.end", "s");
+    Require(time.average_from() >= 0 && time.average_from() < time.end(), "time.average_from",
+            absl::StrFormat("must be at least 0 and before time.end (%s s), but is %s",
+                            ShortestText(time.end()), ShortestText(time.average_from())));
+  }
+
+  void CheckSolver() {
+    const v1::Solver& solver = spec_.solver();
+    Require(!solver.has_mach() || (solver.mach() > 0 && solver.mach() <= kHighestMach),
+            "solver.mach",
+            absl::StrCat("must be above 0 and at most ", kHighestMach, ", but is ",
+                         ShortestText(solver.mach())));
+  }
+
+  void CheckProbes() {
+    const v1::Domain& domain = spec_.domain();
+    std::set<std::string> names;
+    for (int i = 0; i < spec_.probes_size(); ++i) {
+      const v1::Probe& probe = spec_.probes(i);
+      const std::string field = ItemPath("probes", i);
+      Name(probe.name(), names, field);
+      Vector(probe.point().size(), field + ".point");
+      for (int axis = 0; fault_.ok() && axis < dimensions_; ++axis) {
+        // A formula for a point on a face may miss it by a rounding error.
+        const double slack = 1e-9 * Length(axis);
+        const double at = probe.point(axis);
+        Require(at >= domain.min(axis) - slack && at <= domain.max(axis) + slack, field + ".point",
+                absl::StrFormat("is outside the domain: %s is %s, not between %s and %s",
+                                kAxisNames[axis], ShortestText(at), ShortestText(domain.min(axis)),
+                                ShortestText(domain.max(axis))));
+      }
+    }
+  }
+
+  const v1::Case& spec_;
+  int dimensions_;
+  absl::Status fault_;
+};
+
+}  // namespace
+
+absl::Status CheckCase(const v1::Case& spec) {
+  CUMULO_RETURN_IF_ERROR(CheckEncoding(spec));
+  return Checker(spec).Check();
+}
+
+}  // namespace cumulo

@@ -1,0 +1,63 @@
+#include "common/case/vocabulary.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <google/protobuf/struct.pb.h>
+
+#include <map>
+#include <set>
+
+namespace cumulo {
+
+std::string WordOf(const google::protobuf::EnumValueDescriptor& value) {
+  // The first value is always PREFIX_UNSPECIFIED.
+  const size_t prefix = value.type()->value(0)->name().rfind('_') + 1;
+  return absl::AsciiStrToLower(value.name().substr(prefix));
+}
+
+std::vector<std::string> KeysOf(const google::protobuf::Descriptor& type) {
+  std::vector<std::string> keys(type.field_count());
+  for (int i = 0; i < type.field_count(); ++i) keys[i] = type.field(i)->name();
+  return keys;
+}
+
+std::vector<std::string> WordsOf(const google::protobuf::EnumDescriptor& type) {
+  std::vector<std::string> words;
+  for (int i = 1; i < type.value_count(); ++i) words.push_back(WordOf(*type.value(i)));
+  return words;
+}
+
+bool IsChoice(const google::protobuf::Descriptor& type) {
+  return type.real_oneof_decl_count() == 1 &&
+         type.oneof_decl(0)->field_count() == type.field_count();
+}
+
+bool HoldsFormulas(const google::protobuf::FieldDescriptor& field) {
+  return field.message_type() == google::protobuf::Value::descriptor();
+}
+
+bool IsDirection(const google::protobuf::FieldDescriptor& field) {
+  return field.name() == "axis" || absl::EndsWith(field.name(), "_direction");
+}
+
+bool IsPlanned(const std::string& scope, const std::string& word) {
+  static const std::map<std::string, std::set<std::string>> planned = {
+      {"Case", {"wind", "refinement", "scalars", "resources"}},
+      {"Fluid", {"specific_heat"}},
+      {"Boundary", {"far_field"}},
+      {"Wall", {"rotation", "roughness_length", "sand_roughness", "slip_length", "model"}},
+      {"Inlet", {"flow_rate", "modulation"}},
+      {"Body", {"voxels", "fluid", "openings"}},
+      {"Mesh", {"parts"}},
+      {"Initial", {"from"}},
+      {"Initial.pressure", {"solve"}},
+      {"Time", {"stop_when_steady"}},
+      {"Collision",
+       {"cumulant4", "cumulant4_advection", "cascaded", "regularized", "mrt", "trt", "bgk"}},
+      {"Turbulence", {"auto", "smagorinsky", "wale", "qr", "amd"}},
+      {"Precision", {"mixed", "double"}}};
+  const auto found = planned.find(scope);
+  return found != planned.end() && found->second.contains(absl::AsciiStrToLower(word));
+}
+
+}  // namespace cumulo
