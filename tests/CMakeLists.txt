@@ -2,6 +2,7 @@ find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
 add_subdirectory(support)
+add_subdirectory(oracle)
 
 add_subdirectory(common/case)
 add_subdirectory(common/plan)
