@@ -1,9 +1,8 @@
 #include "worker/geometry/scene.h"
 
-#include <absl/strings/str_format.h>
-
 #include "common/case/faces.h"
 #include "worker/geometry/interval.h"
+#include "worker/geometry/mesh/mesh_body.h"
 #include "worker/geometry/primitives.h"
 
 namespace cumulo {
@@ -13,7 +12,8 @@ namespace {
 constexpr double kTolerance = 1e-7;
 
 absl::StatusOr<std::unique_ptr<Shape>> LoadBody(const v1::Case& spec, int index,
-                                                const InputFiles& /*files*/) {
+                                                const InputFiles& files,
+                                                std::vector<v1::Warning>& warnings) {
   const v1::Body& body = spec.bodies(index);
   const double tolerance = kTolerance * spec.domain().cell_size();
   if (body.has_sphere()) {
@@ -28,7 +28,7 @@ absl::StatusOr<std::unique_ptr<Shape>> LoadBody(const v1::Case& spec, int index,
   if (body.has_box()) {
     return MakeBox({Vec3::From(body.box().min()), Vec3::From(body.box().max())}, tolerance);
   }
-  return CaseError(absl::StrFormat("bodies[%d].mesh", index), "meshes are not supported yet");
+  return LoadMeshBody(spec, index, files, warnings);
 }
 
 }  // namespace
@@ -36,7 +36,8 @@ absl::StatusOr<std::unique_ptr<Shape>> LoadBody(const v1::Case& spec, int index,
 absl::StatusOr<Scene> LoadScene(const v1::Case& spec, const InputFiles& files) {
   Scene scene;
   for (int index = 0; index < spec.bodies_size(); ++index) {
-    CUMULO_ASSIGN_OR_RETURN(std::unique_ptr<Shape> shape, LoadBody(spec, index, files));
+    CUMULO_ASSIGN_OR_RETURN(std::unique_ptr<Shape> shape,
+                            LoadBody(spec, index, files, scene.warnings));
     scene.shapes.push_back(Dimensions(spec) == 2 ? MakeSection(std::move(shape))
                                                  : std::move(shape));
   }

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "worker/geometry/scene.h"
+
+namespace cumulo {
+
+// Reads, places and repairs the mesh of body `index`, and adds to `warnings` what the flow may see
+// differently from the user.
+absl::StatusOr<std::unique_ptr<Shape>> LoadMeshBody(const v1::Case& spec, int index,
+                                                    const InputFiles& files,
+                                                    std::vector<v1::Warning>& warnings);
+
+}  // namespace cumulo

@@ -1,0 +1,75 @@
+#include <absl/strings/str_format.h>
+
+#include <bit>
+#include <cstring>
+#include <utility>
+
+#include "worker/geometry/mesh/formats.h"
+#include "worker/geometry/mesh/words.h"
+
+namespace cumulo {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+// 80 bytes of text and a count; then, for each triangle, a normal, three corners and two bytes.
+constexpr size_t kHeaderBytes = 84, kNormalBytes = 12, kTriangleBytes = 50;
+
+size_t PromisedTriangles(std::string_view bytes) {
+  uint32_t count = 0;
+  std::memcpy(&count, &bytes[kHeaderBytes - sizeof count], sizeof count);
+  return count;
+}
+
+}  // namespace
+
+bool HasBinaryStlLength(std::string_view bytes) {
+  return bytes.size() >= kHeaderBytes &&
+         bytes.size() == kHeaderBytes + kTriangleBytes * PromisedTriangles(bytes);
+}
+
+ParsedMesh ParseBinaryStl(std::string_view bytes) {
+  if (bytes.size() < kHeaderBytes) return CutOff("it is shorter than the header of an STL file");
+  const size_t present = (bytes.size() - kHeaderBytes) / kTriangleBytes;
+  const size_t promised = PromisedTriangles(bytes);
+  if (promised > present) {
+    return CutOff(absl::StrFormat("its STL header promises %d triangles, but it has room for %d",
+                                  promised, present));
+  }
+  // A program that writes to a stream cannot go back to fill in the count.
+  std::vector<Triangle> triangles(promised == 0 ? present : promised);
+  for (size_t i = 0; i < triangles.size(); ++i) {
+    std::array<std::array<float, 3>, 3> corners;
+    std::memcpy(&corners, &bytes[kHeaderBytes + i * kTriangleBytes + kNormalBytes], sizeof corners);
+    std::ranges::transform(corners, triangles[i].begin(), Vec3::From<std::array<float, 3>>);
+  }
+  return triangles;
+}
+
+ParsedMesh ParseAsciiStl(std::string text) {
+  NormalizeText(text);
+  Words words(text);
+  Polygons polygons;
+  size_t corners = 0;
+  bool ended = false;
+  // Names and normals are passed over, whatever they hold.
+  for (std::string_view word = words.Next(); !word.empty(); word = words.Next()) {
+    if (word == "vertex") {
+      CUMULO_ASSIGN_OR_RETURN(const Vec3 point, words.Point());
+      polygons.corners.push_back(std::ssize(polygons.vertices));
+      polygons.vertices.push_back(point);
+      ++corners;
+      ended = false;
+    } else if (word == "endloop" || (word == "endfacet" && corners > 0)) {
+      if (std::exchange(corners, 0) < 3) return words.Error("a facet has under three vertices");
+      polygons.ends.push_back(polygons.corners.size());
+    } else if (word == "solid" || word == "end" || word.starts_with("endsolid")) {
+      ended = ended || word != "solid";
+      words.SkipLine();
+    }
+  }
+  if (!ended || corners > 0) return CutOff("it does not end with `endsolid`");
+  return std::move(polygons).Triangulate();
+}
+
+}  // namespace cumulo
