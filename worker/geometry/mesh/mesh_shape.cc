@@ -93,7 +93,8 @@ void MeshShape::ContainsRow(const Vec3& start, double step, std::span<uint8_t> i
   const Bounds line = {{bounds_.min.x, start.y, start.z}, {bounds_.max.x, start.y, start.z}};
   tree_.Search(Grown(line, tolerance_), [&](uint32_t face) {
     const Triangle triangle = RelativeTo(start, mesh_.triangle(face));
-    fill(Touch(triangle, {1, 0, 0}, kWholeLine, tolerance_));
+    // Caps are no surface: two that cancel, as over a washer, must leave nothing.
+    if (face < mesh_.first_patch) fill(Touch(triangle, {1, 0, 0}, kWholeLine, tolerance_));
     if (auto crossing = CrossXAxis(triangle, mesh_.pieces[face])) crossings.push_back(*crossing);
   });
   // Each piece is closed, so the winding number is back at zero when the next one starts.
@@ -101,7 +102,8 @@ void MeshShape::ContainsRow(const Vec3& start, double step, std::span<uint8_t> i
   int winding = 0;
   for (size_t i = 1; i < crossings.size(); ++i) {
     winding += crossings[i - 1].winding;
-    if (winding != 0) fill({crossings[i - 1].x, crossings[i].x});
+    const Interval span = {crossings[i - 1].x, crossings[i].x};
+    if (winding != 0 && span.length() > tolerance_) fill(span);
   }
 }
 
@@ -111,7 +113,7 @@ std::optional<double> MeshShape::FirstHit(const Vec3& from, const Vec3& to) cons
   const Vec3 link = to - from;
   Bounds region = {from, from};
   Include(region, to);
-  std::optional<double> first;
+  std::optional<double> on_surface, on_patch;
   tree_.Search(Grown(region, margin), [&](uint32_t face) {
     const Triangle triangle = RelativeTo(from, mesh_.triangle(face));
     const Interval touch = Touch(triangle, link, {0, 1}, margin);
@@ -119,9 +121,10 @@ std::optional<double> MeshShape::FirstHit(const Vec3& from, const Vec3& to) cons
     const Vec3 normal = AreaVector(triangle);
     const double approach = Dot(link, normal);
     const double on_plane = approach == 0 ? 0 : Dot(triangle[0], normal) / approach;
+    std::optional<double>& first = face < mesh_.first_patch ? on_surface : on_patch;
     first = std::min(first.value_or(1), std::clamp(on_plane, touch.low, touch.high));
   });
-  return first;
+  return on_surface ? on_surface : on_patch;
 }
 
 void MeshShape::VisitPatches(const Bounds& window, const Vec3& /*direction*/,
