@@ -1,14 +1,14 @@
 # Messages and services are separate libraries, so that only RPC code links gRPC.
 
-set(generated ${PROJECT_BINARY_DIR}/generated)
-file(MAKE_DIRECTORY ${generated})
-
-# Compiles cumulo/v1/NAME.proto for each name, and lists the C++ sources in `result`.
+# compile_protos(RESULT [GRPC] ROOT ... FOLDER ... NAMES ...) compiles ROOT/FOLDER/NAME.proto for
+# each name, and lists the C++ sources in RESULT.
 function(compile_protos result)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "GRPC" "" "NAMES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "GRPC" "ROOT;FOLDER" "NAMES")
+  set(generated ${PROJECT_BINARY_DIR}/generated)
+  set(sources)
   foreach(name IN LISTS arg_NAMES)
-    set(proto ${CMAKE_CURRENT_SOURCE_DIR}/cumulo/v1/${name}.proto)
-    set(stem ${generated}/cumulo/v1/${name})
+    set(proto ${arg_ROOT}/${arg_FOLDER}/${name}.proto)
+    set(stem ${generated}/${arg_FOLDER}/${name})
     set(outputs ${stem}.pb.cc ${stem}.pb.h)
     set(options --cpp_out=${generated})
     if(arg_GRPC)
@@ -17,7 +17,7 @@ function(compile_protos result)
     endif()
     add_custom_command(
       OUTPUT ${outputs}
-      COMMAND protobuf::protoc -I${CMAKE_CURRENT_SOURCE_DIR} ${options} ${proto}
+      COMMAND protobuf::protoc -I${arg_ROOT} -I${PROJECT_SOURCE_DIR}/proto ${options} ${proto}
       DEPENDS ${proto}
       COMMENT "Compiling ${name}.proto")
     list(APPEND sources ${outputs})
@@ -25,9 +25,15 @@ function(compile_protos result)
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
-compile_protos(messages NAMES case job sample summary)
-cumulo_library(proto SOURCES ${messages} PUBLIC protobuf::libprotobuf)
-target_include_directories(cumulo_proto SYSTEM PUBLIC ${generated})
+set(api ROOT ${CMAKE_CURRENT_SOURCE_DIR} FOLDER cumulo/v1)
 
-compile_protos(services GRPC NAMES blob_service job_service)
-cumulo_library(services SOURCES ${services} PUBLIC cumulo_proto PkgConfig::grpc)
+compile_protos(messages ${api} NAMES case job sample summary)
+cumulo_library(proto SOURCES ${messages} PUBLIC protobuf::libprotobuf)
+target_include_directories(cumulo_proto SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/generated)
+
+compile_protos(requests GRPC ${api} NAMES blob_service job_service lease_service)
+set(stubs ${requests})
+list(FILTER requests EXCLUDE REGEX "\\.grpc\\.pb\\.")
+list(FILTER stubs INCLUDE REGEX "\\.grpc\\.pb\\.")
+cumulo_library(requests SOURCES ${requests} PUBLIC cumulo_proto)
+cumulo_library(services SOURCES ${stubs} PUBLIC cumulo_requests PkgConfig::grpc)

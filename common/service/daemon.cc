@@ -1,0 +1,110 @@
+#include "common/service/daemon.h"
+
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+#include <absl/synchronization/mutex.h>
+#include <grpc/support/log.h>
+#include <sys/stat.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <cstdlib>
+#include <iostream>
+#include <map>
+#include <utility>
+
+#include "common/service/log.h"
+#include "common/service/signals.h"
+#include "common/version.h"
+
+namespace cumulo {
+namespace {
+
+constexpr char kAllowNetwork[] = "--allow-unauthenticated-network-access";
+
+std::map<std::string, LogLevel> LogLevels() {
+  return {{"debug", LogLevel::kDebug},
+          {"info", LogLevel::kInfo},
+          {"warn", LogLevel::kWarn},
+          {"error", LogLevel::kError},
+          {"off", LogLevel::kOff}};
+}
+
+}  // namespace
+
+DaemonFlags::DaemonFlags(const std::string& program, const std::string& description,
+                         std::string http)
+    : app_(std::make_unique<CLI::App>(description, program)), http_(std::move(http)) {
+  app_->set_version_flag("--version", absl::StrCat(program, " ", Version()));
+  Add("--http", http_, "HOST:PORT for /metrics, or off; port 0 picks a free one");
+  app_->add_option("--log-level", log_level_, "The least that is logged to standard error")
+      ->transform(CLI::IsMember(LogLevels(), CLI::ignore_case))
+      ->capture_default_str();
+  Add(kAllowNetwork, allow_network_,
+      "Listen beyond loopback, where anyone who can connect has full access");
+}
+
+DaemonFlags::~DaemonFlags() = default;
+
+void DaemonFlags::Add(const std::string& name, std::string& value, const std::string& help,
+                      const std::string& environment) {
+  app_->add_option(name, value, help)->envname(environment)->capture_default_str();
+}
+
+void DaemonFlags::Add(const std::string& name, int& value, int least, int most,
+                      const std::string& help) {
+  app_->add_option(name, value, help)->check(CLI::Range(least, most))->capture_default_str();
+}
+
+void DaemonFlags::Add(const std::string& name, bool& value, const std::string& help) {
+  app_->add_flag(name, value, help);
+}
+
+void DaemonFlags::ParseAndStart(int argc, char** argv) {
+  try {
+    app_->parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    std::exit(app_->exit(error) == 0 ? 0 : 2);
+  }
+  SetLogLevel(LogLevels().at(log_level_));
+  // Whatever matters in gRPC's log also comes back as a status.
+  gpr_set_log_function(
+      [](gpr_log_func_args* entry) { Log(LogLevel::kDebug, "gRPC: ", entry->message); });
+  // Debian's Abseil tracks the order of locks, which slows every call in gRPC.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  umask(S_IRWXG | S_IRWXO);
+  std::signal(SIGPIPE, SIG_IGN);
+  BlockStopSignals();
+}
+
+absl::StatusOr<Address> DaemonFlags::ListenAddress(const std::string& flag,
+                                                   const std::string& text) const {
+  absl::StatusOr<Address> address = Address::Parse(text);
+  if (!address.ok()) {
+    return absl::InvalidArgumentError(absl::StrCat(flag, ": ", address.status().message()));
+  }
+  if (!address->is_local() && !allow_network_) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        flag, ": ", address->ToString(), " is open to the network, with no authentication; use ",
+        "127.0.0.1:", address->port, ", or pass ", kAllowNetwork));
+  }
+  // The name stands for two addresses, so two programs could each bind one of them.
+  if (address->host == "localhost") address->host = "127.0.0.1";
+  return address;
+}
+
+absl::StatusOr<std::optional<Address>> DaemonFlags::HttpAddress() const {
+  if (absl::EqualsIgnoreCase(http_, "off")) return std::nullopt;
+  CUMULO_ASSIGN_OR_RETURN(Address address, ListenAddress("--http", http_));
+  if (address.is_unix()) return absl::InvalidArgumentError("--http: write HOST:PORT, or off");
+  return address;
+}
+
+int DaemonFlags::Fail(const absl::Status& status) const {
+  std::cerr << app_->get_name() << ": " << status.message() << '\n';
+  return absl::IsInvalidArgument(status) ? 2 : 1;
+}
+
+void Announce(const std::string& line) { std::cout << line << '\n' << std::flush; }
+
+}  // namespace cumulo

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <thread>
+
+#include "common/service/address.h"
+#include "common/service/http_server.h"
+#include "common/status.h"
+#include "server/job_metrics.h"
+#include "server/queue/job_queue.h"
+#include "server/rpc/rpc_server.h"
+#include "server/store/data_folder.h"
+
+namespace cumulo {
+
+struct ServerOptions {
+  std::filesystem::path data;
+  Address listen;
+  std::optional<Address> http;
+  // Whether each write waits for the disk.
+  bool durable = true;
+  QueueOptions queue;
+};
+
+// All of cumulo-server but its command line.
+class Server {
+ public:
+  static absl::StatusOr<std::unique_ptr<Server>> Start(const ServerOptions& options);
+
+  const Address& address() const { return rpc_->address(); }
+  // Null if HTTP is off.
+  const HttpServer* http() const { return http_.get(); }
+
+  // Ends the gRPC calls in progress, and takes no more.
+  void StopRpc() { rpc_.reset(); }
+
+ private:
+  Server(DataFolder data, QueueOptions options);
+
+  QueueOptions Observed(QueueOptions options);
+  void ExpireLeases(const std::stop_token& stop);
+
+  DataFolder data_;
+  JobQueue queue_;
+  JobMetrics metrics_;
+  std::jthread expiry_;
+  std::unique_ptr<HttpServer> http_;
+  std::unique_ptr<RpcServer> rpc_;
+};
+
+}  // namespace cumulo

@@ -1,0 +1,105 @@
+#include "server/store/database.h"
+
+#include <absl/cleanup/cleanup.h>
+#include <absl/strings/str_cat.h>
+#include <sqlite3.h>
+
+namespace cumulo {
+namespace {
+
+// How long to wait for another program that has the file open, such as a backup.
+constexpr int kBusyMilliseconds = 5000;
+
+int Bind(sqlite3_stmt* statement, int index, const Database::Parameter& parameter) {
+  if (const auto* integer = std::get_if<int64_t>(&parameter)) {
+    return sqlite3_bind_int64(statement, index, *integer);
+  }
+  if (const auto* text = std::get_if<std::string_view>(&parameter)) {
+    return sqlite3_bind_text64(statement, index, text->data(), text->size(), SQLITE_STATIC,
+                               SQLITE_UTF8);
+  }
+  const std::string_view bytes = std::get<Database::Bytes>(parameter).data;
+  return sqlite3_bind_blob64(statement, index, bytes.data(), bytes.size(), SQLITE_STATIC);
+}
+
+}  // namespace
+
+int64_t Database::Row::Integer(int column) const {
+  return sqlite3_column_int64(statement_, column);
+}
+
+std::string_view Database::Row::View(int column) const {
+  const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_, column));
+  return {data, static_cast<size_t>(sqlite3_column_bytes(statement_, column))};
+}
+
+absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::filesystem::path& file,
+                                                         bool durable) {
+  std::unique_ptr<Database> database(new Database);
+  if (sqlite3_open_v2(file.c_str(), &database->connection_,
+                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
+                      nullptr) != SQLITE_OK) {
+    return database->LastError();
+  }
+  sqlite3_busy_timeout(database->connection_, kBusyMilliseconds);
+  CUMULO_RETURN_IF_ERROR(
+      database->Execute(durable ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = OFF"));
+  CUMULO_RETURN_IF_ERROR(database->Execute("PRAGMA journal_mode = WAL"));
+  return database;
+}
+
+Database::~Database() {
+  for (const auto& [sql, statement] : statements_) sqlite3_finalize(statement);
+  sqlite3_close(connection_);
+}
+
+absl::Status Database::Transact(absl::FunctionRef<absl::Status()> body) {
+  const std::lock_guard lock(mutex_);
+  CUMULO_RETURN_IF_ERROR(Execute("BEGIN"));
+  const absl::Cleanup roll_back = [this] {
+    if (sqlite3_get_autocommit(connection_) == 0) Execute("ROLLBACK").IgnoreError();
+  };
+  CUMULO_RETURN_IF_ERROR(body());
+  return Execute("COMMIT");
+}
+
+absl::Status Database::Execute(const std::string& sql, Parameters parameters) {
+  return Query(sql, parameters, [](const Row&) { return true; });
+}
+
+absl::Status Database::Query(const std::string& sql, Parameters parameters,
+                             absl::FunctionRef<bool(const Row&)> visit) {
+  sqlite3_stmt*& statement = statements_[sql];
+  if (statement == nullptr &&
+      sqlite3_prepare_v2(connection_, sql.c_str(), -1, &statement, nullptr) != SQLITE_OK) {
+    return LastError();
+  }
+  const absl::Cleanup reset = [statement] { sqlite3_reset(statement); };
+  int number = 0;
+  for (const Parameter& parameter : parameters) {
+    const int index = sqlite3_bind_parameter_index(statement, absl::StrCat("$", ++number).c_str());
+    if (Bind(statement, index, parameter) != SQLITE_OK) return LastError();
+  }
+  int result = SQLITE_ROW;
+  while ((result = sqlite3_step(statement)) == SQLITE_ROW) {
+    if (!visit(Row(statement))) return absl::OkStatus();
+  }
+  return result == SQLITE_DONE ? absl::OkStatus() : LastError();
+}
+
+absl::Status Database::LastError() const {
+  const std::string message = absl::StrCat("the job database: ", sqlite3_errmsg(connection_));
+  switch (sqlite3_errcode(connection_)) {
+    case SQLITE_BUSY:
+      return absl::UnavailableError(message);
+    case SQLITE_FULL:
+      return absl::ResourceExhaustedError(message);
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+      return absl::DataLossError(message);
+    default:
+      return absl::InternalError(message);
+  }
+}
+
+}  // namespace cumulo
