@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -9,6 +10,8 @@ namespace cumulo {
 
 // The flow at one instant, in SI units, with one value a cell and x running fastest.
 struct Field {
+  size_t cells() const { return static_cast<size_t>(size[0]) * size[1] * size[2]; }
+
   double time = 0;
   // A 2D case has one cell along z, centred on z = 0.
   int dimensions = 3;

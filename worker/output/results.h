@@ -9,17 +9,21 @@
 #include "cumulo/v1/sample.pb.h"
 #include "cumulo/v1/summary.pb.h"
 #include "worker/output/field.h"
+#include "worker/output/field_series.h"
+#include "worker/output/history.h"
+#include "worker/output/result_folder.h"
 
 namespace cumulo {
 
-// A run's history, and the result files made from it.
+// A run's history, and the result files made from it. For use by one thread at a time.
 class Results {
  public:
   // `resolved` has every default filled in.
   Results(v1::Case resolved, std::filesystem::path folder);
   ~Results();
 
-  // Adds `total` and the coefficients to a sample of forces, and records it.
+  // Adds `total` and the coefficients to a sample of forces, and records it. Times must rise. The
+  // result is valid until the next call.
   const v1::Sample& Record(v1::Sample sample);
 
   // Adds a field to fields.pvd. It is written on another thread; the call waits only for the
@@ -38,6 +42,16 @@ class Results {
 
   // Fills in the statistics, Strouhal numbers and their warnings, and leaves the rest alone.
   void Summarize(v1::Summary& summary) const;
+
+ private:
+  v1::Case resolved_;
+  ResultFolder folder_;
+  FieldSeries fields_{folder_};
+  v1::Sample newest_;
+  History loads_{*v1::BodySample::descriptor(), "body"};
+  History probes_{*v1::ProbeSample::descriptor(), "probe"};
+  History boundaries_{*v1::BoundarySample::descriptor(), "boundary"};
+  History monitors_{*v1::Monitors::descriptor()};
 };
 
 }  // namespace cumulo

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <google/protobuf/message.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "worker/output/statistics.h"
+
+namespace cumulo {
+
+// Samples of one kind over time, such as BodySample. The message's numbers are the columns, and
+// its `name`, if it has one, tells whose a row is.
+class History {
+ public:
+  // `name_heading` heads the CSV file's column of names.
+  explicit History(const google::protobuf::Descriptor& type, const std::string& name_heading = "");
+
+  void Add(double time, const google::protobuf::Message& row);
+
+  const std::string& csv() const { return csv_; }
+  std::vector<std::string> Names() const;
+  // The values that `name` has had in a column, given by its field number.
+  Series Column(const std::string& name, int field_number) const;
+  // Sets the Statistic of each column that has values, in the field of `summary` named like it.
+  void Summarize(const std::string& name, double average_from,
+                 google::protobuf::Message& summary) const;
+
+ private:
+  const google::protobuf::FieldDescriptor* name_field_;
+  std::vector<const google::protobuf::FieldDescriptor*> columns_;
+  // By name, then by field number.
+  std::map<std::string, std::map<int, Series>> series_;
+  std::string csv_;
+};
+
+}  // namespace cumulo

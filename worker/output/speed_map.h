@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "worker/output/canvas.h"
+#include "worker/output/field.h"
+
+namespace cumulo {
+
+// A rectangle of pixels.
+struct Frame {
+  int right() const { return left + width; }
+  int bottom() const { return top + height; }
+
+  int left = 0, top = 0, width = 0, height = 0;
+};
+
+// The speed and the solids on a slice, which can be painted at any size.
+class SpeedMap {
+ public:
+  // `columns` times `rows` are the slice's cells.
+  SpeedMap(const Field& slice, int columns, int rows);
+
+  // The speed at the top of the colour map: the highest, or 1 m/s in a fluid at rest.
+  float top_speed() const { return top_speed_; }
+  // The first row goes at the bottom.
+  void Paint(const Frame& frame, Canvas& canvas) const;
+
+ private:
+  // A cell, or a weighted sum of cells. Solid adds no speed.
+  struct Blend {
+    float speed = 0;
+    float solid = 0;
+  };
+
+  int columns_, rows_;
+  std::vector<Blend> cells_;
+  float top_speed_ = 0;
+};
+
+}  // namespace cumulo
