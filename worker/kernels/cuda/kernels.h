@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "worker/kernels/lattice/bricks.h"
+
+namespace cumulo {
+
+struct Kernel;
+
+// With its rim, a row is one warp.
+inline constexpr BrickShape kCudaBrick = {30, 10};
+inline constexpr int kSweepsPerMultiprocessor = 2;
+
+// Loads every kernel onto the current GPU, so that no first launch is slow.
+cudaError_t LoadCudaKernels();
+
+cudaError_t LaunchCudaKernel(const Kernel& kernel, int multiprocessors, cudaStream_t stream);
+
+}  // namespace cumulo

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <variant>
+
+#include "worker/kernels/boundary/apply.h"
+#include "worker/kernels/boundary/gather.h"
+#include "worker/kernels/measure/fields.h"
+#include "worker/kernels/measure/monitors.h"
+#include "worker/kernels/measure/probes.h"
+#include "worker/kernels/sweep/sweep.h"
+
+namespace cumulo {
+
+// Everything that a device can run. A kernel is a struct of arguments with
+//   kName    the label of its timer, its NVTX range and its errors;
+//   items    how much work there is, and kGrain, the least that is worth handing out;
+//   Run<Model, Lanes>(begin, end), which does some items. Lanes is a warp or a SIMD vector:
+//            see cuda/warp_lanes.h and cpu/simd_lanes.h.
+// The sweep alone has a loop of its own for each back end.
+struct Kernel : std::variant<Sweep, GatherLinks, ApplyLinks, SumMonitors, SampleProbes, ReadFlow,
+                             WriteFlow, SetClock> {
+  using variant::variant;
+
+  template <class F>
+  decltype(auto) Visit(const F& visitor) const {
+    return std::visit(visitor, static_cast<const variant&>(*this));
+  }
+  const char* name() const {
+    return Visit([](const auto& kernel) { return kernel.kName; });
+  }
+  int64_t items() const {
+    return Visit([](const auto& kernel) { return kernel.items; });
+  }
+};
+
+}  // namespace cumulo

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+
+namespace cumulo {
+
+// A grid is a sparse set of equal bricks, one plane deep. Each has a slot in the state's storage.
+// Slot 0 holds zeros, and stands for every brick that is absent.
+struct BrickShape {
+  int width = 0;
+  int height = 0;
+
+  constexpr int cells() const { return width * height; }
+  // The words of the fluid mask in one row.
+  constexpr int row_words() const { return (width + 31) / 32; }
+};
+
+// slot * cells + y * width + x. Id 0 is no cell.
+using CellId = uint32_t;
+
+// Bricks stacked along z, which one sweep marches through.
+struct alignas(16) Run {
+  static constexpr int kMaxDepth = 64;
+  // The slots of the 3 x 3 bricks about the run, x fastest, in each plane from -1 to its depth.
+  static constexpr int kSlotsInPlane = 9;
+  static constexpr int kOwnSlot = 4;
+
+  int depth;
+  // The cells in use, and those of the lower neighbours; a brick at the domain's end has fewer.
+  int16_t width, height, lower_width, lower_height;
+};
+
+// Along one axis: which of three bricks holds a coordinate from -1 up, and where.
+struct RimPlace {
+  int brick;
+  int place;
+};
+
+constexpr RimPlace FindInRim(int coordinate, int size, int lower_size) {
+  if (coordinate < 0) return {0, lower_size - 1};
+  return coordinate < size ? RimPlace{1, coordinate} : RimPlace{2, 0};
+}
+
+// The bits of a row in a fluid mask, from column `x` to the end of its word.
+constexpr uint32_t FluidFrom(const uint32_t* fluid, BrickShape shape, int64_t slot, int y, int x) {
+  return fluid[(slot * shape.height + y) * shape.row_words() + x / 32] >> (x % 32);
+}
+
+// A grid's tables on the device.
+struct BrickView {
+  BrickShape shape;
+  const Run* runs;
+  // `slots_a_run` entries for each run.
+  const int* slots;
+  int slots_a_run;
+  // One bit for each fluid cell, by slot and row.
+  const uint32_t* fluid;
+  // One periodic plane, in which streaming along z changes nothing.
+  bool flat;
+};
+
+}  // namespace cumulo

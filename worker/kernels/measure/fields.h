@@ -1,0 +1,45 @@
+#pragma once
+
+#include "worker/kernels/lattice/bricks.h"
+#include "worker/kernels/lattice/state.h"
+
+namespace cumulo {
+
+// Reads the flow in listed cells. An item is a cell.
+struct ReadFlow {
+  static constexpr char kName[] = "read_flow";
+  static constexpr int kGrain = 128;
+  int64_t items;
+  const float* state;
+  BodyForce force;
+  const CellId* cells;
+  Flow<float>* flows;
+
+  template <class Model, class Lanes>
+  CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
+    Lanes::ForEach(begin, end, [&](int64_t i) {
+      flows[i] = FlowOf(Lanes::template LoadCell<Model>(state, cells[i]), force);
+    });
+  }
+};
+
+// Sets listed cells to equilibrium, skipping id 0. An item is a cell.
+struct WriteFlow {
+  static constexpr char kName[] = "write_flow";
+  static constexpr int kGrain = 128;
+  int64_t items;
+  float* state;
+  BodyForce force;
+  const CellId* cells;
+  const Flow<float>* flows;
+
+  template <class Model, class Lanes>
+  CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
+    Lanes::ForEach(begin, end, [&](int64_t i) {
+      if (cells[i] == 0) return;
+      Lanes::template StoreCell<Model>(state, cells[i], Equilibrium<Model>(flows[i], force));
+    });
+  }
+};
+
+}  // namespace cumulo
