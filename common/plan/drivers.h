@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "common/plan/lattice.h"
+
+namespace cumulo {
+
+// What only the grid can tell about a case. The defaults describe a domain with no bodies.
+struct GeometryHints {
+  std::function<bool(const Int3& cell)> is_fluid = [](const Int3& /*cell*/) { return true; };
+  // The fastest point on any body's surface, in m/s.
+  double surface_speed = 0;
+  // The bodies' wetted area, in m^2, and the fluid's share of the domain.
+  double surface_area = 0;
+  double porosity = 1;
+  // Along each axis, the smallest share of a cross-section that is fluid.
+  Vec3 narrowest = {1, 1, 1};
+};
+
+// What sets the fluid in motion, in SI units.
+struct Drivers {
+  // The fastest speed that the case states, on a face or at the start.
+  double given_speed = 0;
+  // The inlets' mean speed, and the volume that they bring each second.
+  std::optional<double> inlet_speed;
+  double inflow = 0;
+  // The outlets' mean pressure or, with no outlet, the mean at the start.
+  double base_pressure = 0;
+  double lowest_outlet_pressure = 0;
+  // The spread of the outlets' pressures, and of those at the start with them.
+  double outlet_pressure_range = 0;
+  double pressure_range = 0;
+  int outlets = 0;
+};
+
+// Samples a checked case's formulas. It refuses faces that no flow could satisfy.
+absl::StatusOr<Drivers> FindDrivers(const v1::Case& spec, const Lattice& lattice,
+                                    const GeometryHints& hints);
+
+// The area of a face that is normal to an axis.
+double FaceArea(const Lattice& lattice, int axis);
+
+// A CaseError for a formula that is not finite at a point.
+absl::Status NotFinite(const std::string& field, const Vec3& point, int dimensions);
+
+// Such as "(0.5, 1)".
+std::string PointText(const Vec3& point, int dimensions);
+
+}  // namespace cumulo

@@ -1,0 +1,106 @@
+#include "common/plan/plan.h"
+
+#include <absl/strings/str_format.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "common/case/check.h"
+#include "common/plan/expected_speed.h"
+
+namespace cumulo {
+namespace {
+
+constexpr double kSoundSpeed = std::numbers::inv_sqrt3;
+// Compressibility errors go as its square, and the flow round a body may be twice as fast.
+constexpr double kDefaultMach = 0.1;
+// In creeping flow the place of a wall depends on the lattice viscosity, and is best near this.
+constexpr double kMostViscosity = 0.1;
+constexpr double kMostSteps = 1e11;
+// Mach 0.3 in air.
+constexpr double kIncompressibleSpeed = 100;
+
+// Adds up to 3% to get a number with many divisors, so that round fractions of the end time fall
+// on steps whatever the output settings are.
+int64_t RoundSteps(int64_t steps) {
+  int64_t multiple = 1;
+  for (const int64_t candidate : {2, 4, 20, 60, 120, 600, 1200}) {
+    if (30 * candidate <= steps) multiple = candidate;
+  }
+  return (steps + multiple - 1) / multiple * multiple;
+}
+
+// Long enough that sound crosses the domain a few times, and over well before averaging starts.
+double RampSteps(const v1::Case& spec, const Plan& plan) {
+  if (!spec.initial().velocity().empty()) return 0;
+  const double crossing = std::ranges::max(plan.lattice.size) / kSoundSpeed;
+  return std::min(4 * crossing, static_cast<double>(plan.steps) / 4);
+}
+
+void AddWarnings(const v1::Case& spec, Plan& plan) {
+  if (plan.drivers.given_speed > kIncompressibleSpeed) {
+    plan.warnings.push_back(MakeWarning(
+        "high_speed",
+        absl::StrFormat("this solver is for low Mach numbers and treats the fluid as "
+                        "incompressible; in air, %.4g m/s is Mach %.2f, and results above 0.3 are "
+                        "not to be trusted",
+                        plan.drivers.given_speed, plan.drivers.given_speed / 343)));
+  }
+  for (int face = 0; face < kFaces; face += 2) {
+    const double shift = plan.lattice.face_distance[face] - 0.5;
+    if (shift == 0 || !FaceOf(spec, face).has_slip()) continue;
+    plan.warnings.push_back(MakeWarning(
+        "slip_faces_moved",
+        absl::StrFormat("the slip faces %s and %s are each moved by %.2g m, onto the edge of a "
+                        "cell; make the domain a whole number of cells along %c to avoid that",
+                        kFaceNames[face], kFaceNames[face + 1],
+                        std::abs(shift) * plan.lattice.cell_size, 'x' + face / 2)));
+  }
+}
+
+}  // namespace
+
+double Plan::mach() const { return expected_speed / kSoundSpeed; }
+
+absl::StatusOr<Plan> MakePlan(const v1::Case& spec, const GeometryHints& hints) {
+  CUMULO_RETURN_IF_ERROR(CheckCase(spec));
+  Plan plan;
+  CUMULO_ASSIGN_OR_RETURN(plan.lattice, MakeLattice(spec));
+  CUMULO_ASSIGN_OR_RETURN(plan.drivers, FindDrivers(spec, plan.lattice, hints));
+
+  const double cell = plan.lattice.cell_size;
+  const double viscosity = KinematicViscosity(spec.fluid());
+  const double speed = ExpectedSpeed(spec, plan.lattice, plan.drivers, hints);
+  const double mach = spec.solver().has_mach() ? spec.solver().mach() : kDefaultMach;
+  const double steps_a_second =
+      std::max(speed / (mach * kSoundSpeed * cell), viscosity / (kMostViscosity * cell * cell));
+  // The tolerance lets a resolved case, which states its Mach number, keep its steps.
+  const double steps = std::ceil(spec.time().end() * steps_a_second * (1 - 1e-12));
+  if (!(steps <= kMostSteps)) {
+    return CaseError("time.end",
+                     absl::StrFormat("%g s takes %.3g steps of %.3g s, past the limit of %g; "
+                                     "shorten it, use larger cells, or check that all values are "
+                                     "in SI units",
+                                     spec.time().end(), steps, 1 / steps_a_second, kMostSteps));
+  }
+  plan.steps = RoundSteps(std::max<int64_t>(1, static_cast<int64_t>(steps)));
+  plan.units = {.length = cell,
+                .time = spec.time().end() / static_cast<double>(plan.steps),
+                .density = spec.fluid().density(),
+                .pressure_offset = plan.drivers.outlets > 0 ? plan.drivers.base_pressure : 0,
+                .depth_factor = plan.lattice.depth_factor()};
+  plan.viscosity = viscosity / plan.units.viscosity();
+  plan.expected_speed = speed > 0 ? speed / plan.units.velocity() : mach * kSoundSpeed;
+  plan.ramp_steps = RampSteps(spec, plan);
+  AddWarnings(spec, plan);
+  return plan;
+}
+
+v1::Warning MakeWarning(const std::string& code, const std::string& message) {
+  v1::Warning warning;
+  warning.set_code(code);
+  warning.set_message(message);
+  return warning;
+}
+
+}  // namespace cumulo
