@@ -23,22 +23,23 @@ class Simulation {
   static absl::StatusOr<std::unique_ptr<Simulation>> Create(Device& device, const v1::Case& spec,
                                                             const InputFiles& files,
                                                             const std::filesystem::path& folder);
+  virtual ~Simulation() = default;
 
-  bool done() const;
+  virtual bool done() const = 0;
 
   // Runs for a fraction of a second, and returns the new samples. The device goes on working
   // after it returns, so a caller that comes back promptly costs no speed.
-  absl::StatusOr<std::vector<v1::Sample>> Advance();
+  virtual absl::StatusOr<std::vector<v1::Sample>> Advance() = 0;
 
   // Writes the result files as they stand. Call it at the end, after a failure too.
-  absl::Status WriteResults();
+  virtual absl::Status WriteResults() = 0;
 
   // The files finished since the last call, relative to the folder.
-  std::vector<std::string> TakeFinishedFiles();
+  virtual std::vector<std::string> TakeFinishedFiles() = 0;
 
-  v1::Progress progress() const;
+  virtual v1::Progress progress() const = 0;
   // All but the id, labels, state, attempts and error, which are the server's.
-  v1::Summary Summarize() const;
+  virtual v1::Summary Summarize() const = 0;
 };
 
 }  // namespace cumulo

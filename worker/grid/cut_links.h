@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "worker/grid/grid.h"
+#include "worker/grid/surfaces.h"
+#include "worker/kernels/lattice/directions.h"
+
+namespace cumulo {
+
+// A link from a fluid cell that meets a surface.
+struct CutLink {
+  // The part of it that is fluid, above 0 and at most 1.
+  float fraction;
+  uint16_t patch;
+  uint8_t direction;
+};
+
+struct CutCell {
+  CellId id;
+  Int3 at;
+  // Its links are these, in order of direction.
+  size_t first_link;
+  int link_count;
+};
+
+struct CutLinks {
+  // In order of id.
+  std::vector<CutCell> cells;
+  std::vector<CutLink> links;
+
+  std::span<const CutLink> Of(const CutCell& cell) const {
+    return std::span(links).subspan(cell.first_link, cell.link_count);
+  }
+};
+
+CutLinks FindCutLinks(const Grid& grid, const Solids& solids, const std::vector<Surface>& surfaces);
+
+inline Int3 StepOf(int direction) {
+  return {Speed(direction, 0), Speed(direction, 1), Speed(direction, 2)};
+}
+
+// A link in metres. In a 2D case it lies in the plane.
+Vec3 LinkVector(const Lattice& lattice, const Int3& step);
+
+// The part of a step that does not lead out through a face.
+Int3 AlongFaces(const Lattice& lattice, const Int3& cell, Int3 step);
+
+// The cell that a step leads to, across periodic faces too.
+inline Int3 Neighbour(const Lattice& lattice, const Int3& cell, const Int3& step) {
+  return lattice.Wrap({cell[0] + step[0], cell[1] + step[1], cell[2] + step[2]});
+}
+
+// Where a link meets its surface, kept inside the domain for the sake of formulas.
+Vec3 PointOn(const Lattice& lattice, const Int3& cell, const CutLink& link);
+
+}  // namespace cumulo

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <vector>
+
+#include "common/plan/lattice.h"
+#include "worker/grid/solids.h"
+#include "worker/kernels/lattice/bricks.h"
+
+namespace cumulo {
+
+// The bricks that hold a lattice's fluid, and the tables that the sweep finds them by.
+class Grid {
+ public:
+  // The runs are cut to suit a device that sweeps `concurrent_runs` at once.
+  Grid(const Lattice& lattice, const Solids& solids, BrickShape shape, int concurrent_runs);
+
+  const Lattice& lattice() const { return lattice_; }
+  BrickShape shape() const { return shape_; }
+  // With slot 0.
+  int64_t slots() const { return static_cast<int64_t>(corners_.size()); }
+  int64_t fluid_cells() const { return fluid_cells_; }
+
+  // 0 for a cell that is solid or outside.
+  CellId IdOf(const Int3& cell) const {
+    if (!lattice_.Holds(cell)) return 0;
+    const CellId slot =
+        slot_of_[BrickIndex(cell[0] / shape_.width, cell[1] / shape_.height, cell[2])];
+    const int x = cell[0] % shape_.width;
+    const int y = cell[1] % shape_.height;
+    const bool fluid = (FluidFrom(fluid_.data(), shape_, slot, y, x) & 1) != 0;
+    return fluid ? slot * shape_.cells() + y * shape_.width + x : 0;
+  }
+  Int3 CellOf(CellId id) const;
+
+  // The parts of a BrickView.
+  const std::vector<Run>& runs() const { return runs_; }
+  const std::vector<int>& run_slots() const { return run_slots_; }
+  int slots_a_run() const { return (depth_ + 2) * Run::kSlotsInPlane; }
+  const std::vector<uint32_t>& fluid() const { return fluid_; }
+  bool flat() const { return lattice_.size[2] == 1 && lattice_.periodic[2]; }
+
+ private:
+  size_t BrickIndex(int x, int y, int z) const {
+    return (static_cast<size_t>(z) * bricks_[1] + y) * bricks_[0] + x;
+  }
+  int SlotAt(Int3 brick) const;
+  int CellsInBrick(int axis, int index) const;
+  bool FillMask(const Solids& solids, const Int3& brick, std::span<uint32_t> mask) const;
+  void NumberSlots(const std::vector<uint8_t>& wet);
+  void AddRun(const Int3& first, int depth);
+
+  Lattice lattice_;
+  BrickShape shape_;
+  Int3 bricks_;
+  int depth_ = 1;
+  int64_t fluid_cells_;
+  std::vector<int> slot_of_;
+  // By slot, the first cell.
+  std::vector<Int3> corners_;
+  std::vector<Run> runs_;
+  std::vector<int> run_slots_;
+  std::vector<uint32_t> fluid_;
+};
+
+// The bricks that cover a lattice, along each axis.
+Int3 CountBricks(const Lattice& lattice, BrickShape shape);
+
+}  // namespace cumulo

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "worker/grid/cut_links.h"
+#include "worker/kernels/boundary/apply.h"
+
+namespace cumulo {
+
+// The cut links, packed for the kernels GatherLinks and ApplyLinks, which describe the arrays.
+struct LinkTables {
+  std::vector<PatchTile> patch_tiles;
+  std::vector<CellId> patch_cells;
+  std::vector<float> data;
+  size_t returned_size = 0;
+
+  std::vector<CellTile> cell_tiles;
+  std::vector<CellId> cells;
+  std::vector<uint32_t> sources;
+
+  struct PatchSize {
+    int64_t cells = 0;
+    // The sum of its links' lattice weights: a sixth of its area.
+    double weight = 0;
+  };
+  std::vector<PatchSize> patch_sizes;
+
+  // What they take on a device.
+  size_t bytes() const {
+    const size_t words =
+        patch_cells.size() + data.size() + returned_size + cells.size() + sources.size();
+    return 4 * words + patch_tiles.size() * sizeof(PatchTile) +
+           cell_tiles.size() * sizeof(CellTile);
+  }
+};
+
+// `velocity_unit` is in m/s. Positions are measured from the middle of the lattice.
+absl::StatusOr<LinkTables> PackLinks(const Grid& grid, const CutLinks& cut,
+                                     const std::vector<Surface>& surfaces, double velocity_unit);
+
+}  // namespace cumulo

@@ -1,0 +1,58 @@
+#include "worker/grid/surfaces.h"
+
+#include <absl/strings/str_cat.h>
+
+#include "common/case/faces.h"
+
+namespace cumulo {
+namespace {
+
+Rule RuleOf(const v1::Boundary& boundary) {
+  switch (boundary.kind_case()) {
+    case v1::Boundary::kSlip:
+      return Rule::kSlip;
+    case v1::Boundary::kInlet:
+      return Rule::kInlet;
+    case v1::Boundary::kOutlet:
+      return Rule::kOutlet;
+    default:
+      return Rule::kWall;
+  }
+}
+
+absl::StatusOr<Surface> MakeSurface(const std::string& name, const v1::Boundary& boundary,
+                                    const std::string& field, const Parameters& parameters) {
+  Surface surface;
+  surface.name = name;
+  surface.rule = RuleOf(boundary);
+  surface.pressure = boundary.outlet().pressure();
+  const bool inlet = boundary.has_inlet();
+  surface.velocity_field = absl::StrCat(field, inlet ? ".inlet" : ".wall", ".velocity");
+  CUMULO_ASSIGN_OR_RETURN(
+      surface.velocity,
+      VectorFormula::Parse(inlet ? boundary.inlet().velocity() : boundary.wall().velocity(),
+                           parameters, surface.velocity_field));
+  surface.moving = !surface.velocity.constant() || surface.velocity({}) != Vec3{};
+  return surface;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Surface>> ListSurfaces(const v1::Case& spec) {
+  std::vector<Surface> surfaces(kFaces + spec.bodies_size());
+  for (int face = 0; face < kFaces; ++face) {
+    CUMULO_ASSIGN_OR_RETURN(
+        surfaces[face],
+        MakeSurface(kFaceNames[face], FaceOf(spec, face),
+                    absl::StrCat("boundaries.", kFaceNames[face]), spec.parameters()));
+  }
+  for (int body = 0; body < spec.bodies_size(); ++body) {
+    CUMULO_ASSIGN_OR_RETURN(
+        surfaces[kFaces + body],
+        MakeSurface(spec.bodies(body).name(), spec.bodies(body).surface(),
+                    absl::StrCat("bodies[", body, "].surface"), spec.parameters()));
+  }
+  return surfaces;
+}
+
+}  // namespace cumulo

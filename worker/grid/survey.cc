@@ -1,0 +1,89 @@
+#include "worker/grid/survey.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+
+#include <cmath>
+
+namespace cumulo {
+namespace {
+
+absl::Status LostBody(const v1::Case& spec, const Lattice& lattice, int body,
+                      const Bounds& bounds) {
+  const auto corners = [&](const Bounds& box) {
+    return absl::StrCat(PointText(box.min, lattice.dimensions), " to ",
+                        PointText(box.max, lattice.dimensions));
+  };
+  return CaseError(absl::StrCat("bodies[", body, "]"),
+                   absl::StrFormat("`%s` fills no cell. It spans %s, the domain spans %s, and a "
+                                   "cell is %g m; check its place and size, or use cells smaller "
+                                   "than its thickness",
+                                   spec.bodies(body).name(), corners(bounds),
+                                   corners(lattice.domain), lattice.cell_size));
+}
+
+}  // namespace
+
+absl::Status CheckSolids(const v1::Case& spec, const Lattice& lattice, const Scene& scene,
+                         const Solids& solids) {
+  for (int body = 0; body < spec.bodies_size(); ++body) {
+    if (solids.cells_of(body) == 0)
+      return LostBody(spec, lattice, body, scene.shapes[body]->bounds());
+  }
+  if (solids.cells() == lattice.cells()) {
+    return CaseError("bodies", "they fill the whole domain; check their sizes and units");
+  }
+  for (int face = 0; face < kFaces; ++face) {
+    const int axis = face / 2;
+    bool other_way_out = false;
+    for (int other = 0; other < kFaces; ++other) {
+      other_way_out |= other / 2 != axis && FaceOf(spec, other).has_outlet();
+    }
+    if (FaceOf(spec, face).has_inlet() && !other_way_out && solids.Narrowest(axis) == 0) {
+      return CaseError("bodies", absl::StrFormat("they block the whole section that the inlet %s "
+                                                 "feeds; check their sizes, or use cells smaller "
+                                                 "than the gaps",
+                                                 kFaceNames[face]));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<GeometryHints> Survey(const Grid& grid, const Solids& solids, const CutLinks& cut,
+                                     std::vector<Surface> surfaces) {
+  const Lattice& lattice = grid.lattice();
+  GeometryHints hints;
+  hints.is_fluid = [&grid](const Int3& cell) { return grid.IdOf(cell) != 0; };
+  hints.porosity = static_cast<double>(grid.fluid_cells()) / static_cast<double>(lattice.cells());
+  for (int axis = 0; axis < 3; ++axis) hints.narrowest[axis] = solids.Narrowest(axis);
+
+  // The flow that each body's motion would pump, with and without its sign.
+  std::vector<double> net(surfaces.size());
+  std::vector<double> gross(surfaces.size());
+  for (const CutCell& cell : cut.cells) {
+    for (const CutLink& link : cut.Of(cell)) {
+      if (link.patch < kFaces) continue;
+      const double weight = 6 * Weight(link.direction);
+      hints.surface_area += weight * lattice.cell_volume() / lattice.cell_size;
+      Surface& surface = surfaces[link.patch];
+      if (!surface.moving) continue;
+      const Vec3 point = PointOn(lattice, cell.at, link);
+      const Vec3 velocity = surface.velocity(point);
+      if (!std::isfinite(Norm(velocity))) {
+        return NotFinite(surface.velocity_field, point, lattice.dimensions);
+      }
+      hints.surface_speed = std::max(hints.surface_speed, Norm(velocity));
+      net[link.patch] += weight * Dot(velocity, Vec3::From(StepOf(link.direction)));
+      gross[link.patch] += weight * Norm(velocity);
+    }
+  }
+  for (size_t patch = kFaces; patch < surfaces.size(); ++patch) {
+    if (std::abs(net[patch]) > 0.1 * gross[patch]) {
+      return CaseError(surfaces[patch].velocity_field,
+                       "it would pump fluid through the wall; a wall can only slide along itself");
+    }
+  }
+  return hints;
+}
+
+}  // namespace cumulo

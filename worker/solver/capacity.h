@@ -1,0 +1,17 @@
+#pragma once
+
+#include "common/status.h"
+#include "worker/grid/grid.h"
+#include "worker/kernels/device.h"
+
+namespace cumulo {
+
+// These are ResourceExhausted, with a cell size that would fit, if the device lacks the memory.
+
+// A quick check before the grid is built, from a number of cells that are surely fluid.
+absl::Status CheckCapacity(const Device& device, const Lattice& lattice, BrickShape shape,
+                           double fluid_cells);
+
+absl::Status CheckCapacity(const Device& device, const Grid& grid, size_t link_bytes);
+
+}  // namespace cumulo

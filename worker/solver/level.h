@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "worker/solver/boundaries.h"
+
+namespace cumulo {
+
+// The flow on one grid, on a device. It starts at rest.
+class Level {
+ public:
+  Level(Device& device, const Setup& setup);
+
+  // Launches some steps.
+  void Advance(int64_t steps);
+  // Launches one step, whose boundaries add to `totals` unless that is null.
+  void Step(PatchTotals* totals);
+
+  // The number of steps launched.
+  int64_t step() const { return step_; }
+  float* state() const { return states_[step_ % 2].data(); }
+  const BrickView& bricks() const { return bricks_; }
+  const BodyForce& force() const { return force_; }
+  const Boundaries& boundaries() const { return boundaries_; }
+
+ private:
+  void LaunchStep(int64_t step, PatchTotals* totals);
+
+  Device& device_;
+  std::array<Buffer<float>, 2> states_;
+  Buffer<Run> runs_;
+  Buffer<int> slots_;
+  Buffer<uint32_t> fluid_;
+  BrickView bricks_;
+  Boundaries boundaries_;
+  Relaxation relaxation_;
+  BodyForce force_;
+
+  int64_t step_ = 0;
+  // The device's clock, and the step that it was last set to.
+  Buffer<int64_t> clock_;
+  int64_t clock_start_ = 0;
+  // By number of steps, and the state that they start from.
+  std::map<std::pair<int64_t, int64_t>, Device::Recording> recordings_;
+};
+
+}  // namespace cumulo

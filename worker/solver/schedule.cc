@@ -1,0 +1,48 @@
+#include "worker/solver/schedule.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cumulo {
+namespace {
+
+// In the time that the flow takes to pass the reference length: over 100 in a shedding period.
+constexpr double kSamplesAPassage = 25;
+constexpr double kFewestSamples = 200;
+constexpr double kMostSamples = 50000;
+// A sample costs about as much as half a step.
+constexpr double kShortestInterval = 32;
+
+int64_t ChooseSampleInterval(const Setup& setup) {
+  const Plan& plan = setup.plan;
+  const v1::Reference& reference = setup.resolved.reference();
+  const auto steps = static_cast<double>(plan.steps);
+  const double length = reference.has_length() ? reference.length() / plan.units.length
+                                               : std::ranges::max(plan.lattice.size) / 4.;
+  const double wanted =
+      std::min(length / plan.expected_speed / kSamplesAPassage, steps / kFewestSamples);
+  const double least = std::max(std::min(kShortestInterval, steps / 5), steps / kMostSamples);
+  // An even number, so that every interval replays the same launches.
+  return 2 * std::max<int64_t>(1, std::llround(std::max(wanted, least) / 2));
+}
+
+}  // namespace
+
+Schedule::Schedule(const Setup& setup)
+    : steps_(setup.plan.steps), sample_interval_(ChooseSampleInterval(setup)) {
+  const v1::FieldOutput& fields = setup.resolved.output().fields();
+  const double every = fields.has_every() ? fields.every() : setup.resolved.time().end();
+  field_interval_ = std::clamp(every / setup.plan.units.time, 1., static_cast<double>(steps_));
+}
+
+int64_t Schedule::NextSample(int64_t step) const {
+  return std::min(steps_, (step / sample_interval_ + 1) * sample_interval_);
+}
+
+int64_t Schedule::NextField(int64_t step) const {
+  const double done = std::floor((static_cast<double>(step) + 0.5) / field_interval_);
+  return std::clamp<int64_t>(std::llround((done + 1) * field_interval_), std::min(step + 1, steps_),
+                             steps_);
+}
+
+}  // namespace cumulo

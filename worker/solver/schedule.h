@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+#include "worker/solver/setup.h"
+
+namespace cumulo {
+
+// The steps at which things are measured and written. The last step is always one of them.
+class Schedule {
+ public:
+  explicit Schedule(const Setup& setup);
+
+  int64_t sample_interval() const { return sample_interval_; }
+  // The first such step after `step`.
+  int64_t NextSample(int64_t step) const;
+  int64_t NextField(int64_t step) const;
+
+ private:
+  int64_t steps_;
+  int64_t sample_interval_;
+  double field_interval_;
+};
+
+}  // namespace cumulo

@@ -1,0 +1,106 @@
+#include "worker/solver/setup.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+
+#include "worker/grid/stencil.h"
+#include "worker/grid/survey.h"
+#include "worker/solver/capacity.h"
+#include "worker/solver/resolve.h"
+
+namespace cumulo {
+namespace {
+
+// With fewer cells across it, even a laminar body's drag is off by several per cent.
+constexpr double kFewestCellsAcross = 10;
+
+Bounds Clip(Bounds bounds, const Bounds& to) {
+  for (int axis = 0; axis < 3; ++axis) {
+    bounds.min[axis] = std::clamp(bounds.min[axis], to.min[axis], to.max[axis]);
+    bounds.max[axis] = std::clamp(bounds.max[axis], to.min[axis], to.max[axis]);
+  }
+  return bounds;
+}
+
+// The cells that no body's bounding box can fill.
+double SurelyFluidCells(const Lattice& lattice, const Scene& scene) {
+  auto cells = static_cast<double>(lattice.cells());
+  for (const auto& shape : scene.shapes) {
+    const Bounds bounds = Clip(shape->bounds(), lattice.domain);
+    const Vec3 size = (bounds.max - bounds.min) / lattice.cell_size;
+    cells -= size.x * size.y * size.z;
+  }
+  return cells;
+}
+
+// The middle of the largest body.
+Vec3 FindFocus(const Lattice& lattice, const Scene& scene, const std::vector<double>& volumes) {
+  const size_t largest = std::ranges::max_element(volumes) - volumes.begin();
+  const Bounds bounds =
+      volumes.empty() ? lattice.domain : Clip(scene.shapes[largest]->bounds(), lattice.domain);
+  return 0.5 * (bounds.min + bounds.max);
+}
+
+absl::Status AddStencils(const v1::Case& spec, Setup& setup) {
+  for (int i = 0; i < spec.probes_size(); ++i) {
+    setup.stencils.push_back(MakeStencil(*setup.grid, Vec3::From(spec.probes(i).point())));
+    if (setup.stencils.back().empty()) {
+      return CaseError(absl::StrCat("probes[", i, "].point"),
+                       "it lies inside a body; move it into the fluid, or onto the surface");
+    }
+  }
+  return absl::OkStatus();
+}
+
+void WarnIfCoarse(const Outline& outline, Setup& setup) {
+  const double cells = outline.width / setup.plan.lattice.cell_size;
+  if (cells == 0 || cells >= kFewestCellsAcross || !setup.plan.drivers.inlet_speed) return;
+  setup.warnings.push_back(MakeWarning(
+      "coarse_grid", absl::StrFormat("the bodies are only %.1f cells across, so their forces are "
+                                     "rough; a cell size of %.2g m would give 20",
+                                     cells, outline.width / 20)));
+}
+
+}  // namespace
+
+absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& spec,
+                                const InputFiles& files) {
+  CUMULO_ASSIGN_OR_RETURN(const Plan outline_plan, MakePlan(spec));
+  const Lattice& lattice = outline_plan.lattice;
+  CUMULO_ASSIGN_OR_RETURN(Scene scene, LoadScene(spec, files));
+  const BrickShape shape = device.ChooseBricks(lattice.size[0], lattice.size[1]);
+  CUMULO_RETURN_IF_ERROR(CheckCapacity(device, lattice, shape, SurelyFluidCells(lattice, scene)));
+
+  Setup setup;
+  CUMULO_ASSIGN_OR_RETURN(setup.surfaces, ListSurfaces(spec));
+  const Solids solids(lattice, scene);
+  CUMULO_RETURN_IF_ERROR(CheckSolids(spec, lattice, scene, solids));
+  setup.grid = std::make_unique<Grid>(lattice, solids, shape, device.concurrent_runs());
+  CUMULO_RETURN_IF_ERROR(CheckCapacity(device, *setup.grid, 0));
+  CUMULO_RETURN_IF_ERROR(AddStencils(spec, setup));
+
+  const CutLinks cut = FindCutLinks(*setup.grid, solids, setup.surfaces);
+  CUMULO_ASSIGN_OR_RETURN(const GeometryHints hints,
+                          Survey(*setup.grid, solids, cut, setup.surfaces));
+  CUMULO_ASSIGN_OR_RETURN(setup.plan, MakePlan(spec, hints));
+  CUMULO_ASSIGN_OR_RETURN(setup.links,
+                          PackLinks(*setup.grid, cut, setup.surfaces, setup.plan.units.velocity()));
+  CUMULO_RETURN_IF_ERROR(CheckCapacity(device, *setup.grid, setup.links.bytes()));
+
+  for (int body = 0; body < spec.bodies_size(); ++body) {
+    setup.volumes.push_back(static_cast<double>(solids.cells_of(body)) * lattice.cell_volume());
+  }
+  setup.total_volume = static_cast<double>(solids.cells()) * lattice.cell_volume();
+  setup.focus = FindFocus(lattice, scene, setup.volumes);
+  setup.warnings = setup.plan.warnings;
+  std::ranges::move(scene.warnings, std::back_inserter(setup.warnings));
+
+  const auto [drag, lift] = ForceAxes(spec);
+  const Outline outline =
+      scene.shapes.empty() ? Outline{} : MeasureOutline(scene, spec, drag, lift);
+  WarnIfCoarse(outline, setup);
+  setup.resolved = Resolve(spec, setup.plan, outline);
+  return setup;
+}
+
+}  // namespace cumulo

@@ -1,0 +1,72 @@
+#include "worker/solver/time_loop.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace cumulo {
+namespace {
+
+// Short enough for live results, and long enough to hide the host's work between batches.
+constexpr double kBatchSeconds = 0.05;
+// Forces are the mean of two steps, in which a lattice's odd-even oscillation cancels.
+constexpr int kMeasuredSteps = 2;
+
+}  // namespace
+
+TimeLoop::TimeLoop(Device& device, const Setup& setup, const Schedule& schedule, Level& level)
+    : schedule_(schedule),
+      level_(level),
+      samplers_{Sampler(device, setup, level), Sampler(device, setup, level)} {}
+
+std::vector<Reading> TimeLoop::Advance(int64_t stop) {
+  if (!start_) start_ = WallClock::now();
+  Sampler& sampler = samplers_[turn_];
+  turn_ = 1 - turn_;
+  LaunchBatch(stop, sampler);
+
+  std::vector<Reading> readings;
+  if (pending_end_) {
+    readings = samplers_[turn_].Receive();
+    finished_steps_ = *pending_end_;
+  }
+  pending_end_ = level_.step();
+  if (level_.step() == stop) {
+    std::ranges::move(sampler.Receive(), std::back_inserter(readings));
+    finished_steps_ = *std::exchange(pending_end_, std::nullopt);
+  }
+
+  seconds_ = std::chrono::duration<double>(WallClock::now() - *start_).count();
+  const auto fitting = static_cast<int64_t>(kBatchSeconds * finished_steps_ / seconds_);
+  batch_steps_ = std::clamp<int64_t>(fitting, 2, 4 * batch_steps_);
+  return readings;
+}
+
+void TimeLoop::LaunchBatch(int64_t stop, Sampler& sampler) {
+  if (level_.step() == 0) sampler.Measure(0);
+  const int64_t end = BatchEnd(stop, sampler);
+  while (level_.step() < end) {
+    const int64_t next = schedule_.NextSample(level_.step());
+    if (next > end) {
+      level_.Advance(end - level_.step());
+    } else {
+      level_.Advance(next - kMeasuredSteps - level_.step());
+      sampler.Measure(static_cast<int>(next - level_.step()));
+    }
+  }
+  sampler.Send();
+}
+
+// A batch ends on a sample where it can, so that the same few recordings serve again and again.
+int64_t TimeLoop::BatchEnd(int64_t stop, const Sampler& sampler) const {
+  const int64_t interval = schedule_.sample_interval();
+  const int64_t now = level_.step();
+  const int64_t next = schedule_.NextSample(now);
+  const auto steps = static_cast<int64_t>(std::bit_floor<uint64_t>(batch_steps_));
+  if (now + steps <= next - kMeasuredSteps) return std::min(now + steps, stop);
+  const int64_t more =
+      std::min<int64_t>(batch_steps_ / interval, sampler.capacity() - sampler.size() - 1);
+  return std::min(next + more * interval, stop);
+}
+
+}  // namespace cumulo
