@@ -178,7 +178,7 @@ Outline MeasureOutline(const Scene& scene, const v1::Case& spec, const Vec3& dir
   const View view = {direction, Cross(vertical, direction), vertical};
 
   // Each body brings its own strips, so that a small one is measured as well as a large one.
-  const int strips = std::max<int>(256, 4096 / std::max<size_t>(1, scene.shapes.size()));
+  const int strips = std::max<int>(256, 8192 / std::max<size_t>(1, scene.shapes.size()));
   std::vector<double> edges;
   Interval side;
   for (const auto& shape : scene.shapes) {

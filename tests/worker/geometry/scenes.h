@@ -44,11 +44,11 @@ class Voxels {
     int leaks = 0;
     for (int index = 0; index < std::ssize(solid_); ++index) {
       if (solid_[index] == 0) continue;
-      const Int3 to = {index % size_, index / size_ % size_, index / size_ / size_};
+      const int x = index % size_, y = index / size_ % size_, z = index / size_ / size_;
       for (int link = 0; link < 27; ++link) {
-        const Int3 from = {to[0] + link % 3 - 1, to[1] + link / 3 % 3 - 1, to[2] + link / 9 - 1};
-        if (!IsFluid(from)) continue;
-        const double hit = shape_.FirstHit(Point(from), Point(to)).value_or(-1);
+        const int i = x + link % 3 - 1, j = y + link / 3 % 3 - 1, k = z + link / 9 - 1;
+        if (!IsFluid(i, j, k)) continue;
+        const double hit = shape_.FirstHit(Point({i, j, k}), Point({x, y, z})).value_or(-1);
         if (hit <= 0 || hit > 1) ++leaks;
       }
     }
@@ -57,9 +57,9 @@ class Voxels {
 
  private:
   Vec3 Point(const Int3& cell) const { return origin_ + step_ * Vec3::From(cell); }
-  bool IsFluid(const Int3& cell) const {
-    return std::ranges::min(cell) >= 0 && std::ranges::max(cell) < size_ &&
-           solid_[cell[0] + size_ * (cell[1] + size_ * cell[2])] == 0;
+  bool IsFluid(int x, int y, int z) const {
+    return x >= 0 && x < size_ && y >= 0 && y < size_ && z >= 0 && z < size_ &&
+           solid_[x + size_ * (y + size_ * z)] == 0;
   }
 
   const Shape& shape_;

@@ -43,17 +43,22 @@ absl::Status RefuseImpostors(std::string_view head, const std::string& extension
   return absl::OkStatus();
 }
 
+bool IsUtf16(std::string_view bytes) {
+  return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+}
+
 // All that matters in a mesh is ASCII, so UTF-16 is read by dropping its zero bytes.
 void DropByteOrderMark(std::string& bytes) {
   if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+  if (IsUtf16(bytes)) {
     bytes.erase(0, 2);
     std::erase(bytes, '\0');
   }
 }
 
 ParsedMesh ParseAnyFormat(std::string bytes, const std::string& extension) {
-  if (HasBinaryStlLength(bytes)) return ParseBinaryStl(bytes);
+  if (HasBinaryStlLength(bytes, extension == ".stl" && !IsUtf16(bytes)))
+    return ParseBinaryStl(bytes);
   DropByteOrderMark(bytes);
   const absl::string_view content = absl::StripLeadingAsciiWhitespace(bytes);
   if (content.empty()) return absl::InvalidArgumentError("is empty. Copy or export it again");

@@ -15,8 +15,9 @@ using ParsedMesh = absl::StatusOr<std::vector<Triangle>>;
 // Reads STL, OBJ or PLY. The contents tell the format; `name` only improves the errors.
 ParsedMesh ParseMesh(std::string bytes, const std::string& name);
 
-// Whether the length of `bytes` is just what the header of a binary STL file promises.
-bool HasBinaryStlLength(std::string_view bytes);
+// Whether `bytes` is as long as the header of a binary STL file promises or, with `may_be_longer`,
+// goes on after its triangles. Text promises gigabytes.
+bool HasBinaryStlLength(std::string_view bytes, bool may_be_longer);
 ParsedMesh ParseBinaryStl(std::string_view bytes);
 ParsedMesh ParseAsciiStl(std::string text);
 ParsedMesh ParseObj(std::string text);

@@ -70,7 +70,7 @@ class PlyReader {
 
   absl::Status ReadHeader() {
     for (std::string_view word; (word = words_.Next()) != "end_header"; words_.SkipLine()) {
-      if (word.empty()) return CutOff("its PLY header has no end");
+      if (word.empty()) return Damaged("its PLY header has no end");
       if (word == "format") format_ = words_.Next();
       if (word == "element") {
         elements_.emplace_back().name = words_.Next();
@@ -152,8 +152,9 @@ class PlyReader {
 }  // namespace
 
 ParsedMesh ParsePly(std::string bytes) {
-  constexpr std::string_view kEnd = "\nend_header";
-  const auto end = std::ranges::search(bytes, kEnd, {}, absl::ascii_tolower).end();
+  constexpr std::string_view kEnd = "end_header";
+  const auto [begin, end] = std::ranges::search(bytes, kEnd, {}, absl::ascii_tolower);
+  if (begin == end) return CutOff("its PLY header has no end");
   const size_t line_end = std::min(bytes.find('\n', end - bytes.begin()), bytes.size() - 1);
   std::string header = bytes.substr(0, line_end + 1);
   NormalizeText(header);

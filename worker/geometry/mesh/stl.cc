@@ -21,11 +21,21 @@ size_t PromisedTriangles(std::string_view bytes) {
   return count;
 }
 
+// A solid's name may hold any word. It ends with its line, or at the first facet.
+void SkipName(Words& words) {
+  for (std::string_view last; !words.AtLineEnd();) {
+    const std::string_view word = words.Next();
+    if (std::exchange(last, word) == "facet" && word == "normal") return;
+  }
+}
+
 }  // namespace
 
-bool HasBinaryStlLength(std::string_view bytes) {
-  return bytes.size() >= kHeaderBytes &&
-         bytes.size() == kHeaderBytes + kTriangleBytes * PromisedTriangles(bytes);
+bool HasBinaryStlLength(std::string_view bytes, bool may_be_longer) {
+  if (bytes.size() < kHeaderBytes) return false;
+  const size_t length = kHeaderBytes + kTriangleBytes * PromisedTriangles(bytes);
+  return length == bytes.size() ||
+         (may_be_longer && length > kHeaderBytes && length < bytes.size());
 }
 
 ParsedMesh ParseBinaryStl(std::string_view bytes) {
@@ -52,8 +62,8 @@ ParsedMesh ParseAsciiStl(std::string text) {
   Polygons polygons;
   size_t corners = 0;
   bool ended = false;
-  // Names and normals are passed over, whatever they hold.
-  for (std::string_view word = words.Next(); !word.empty(); word = words.Next()) {
+  // Normals are passed over, whatever they hold.
+  for (std::string_view last, word; !(word = words.Next()).empty(); last = word) {
     if (word == "vertex") {
       CUMULO_ASSIGN_OR_RETURN(const Vec3 point, words.Point());
       polygons.corners.push_back(std::ssize(polygons.vertices));
@@ -63,9 +73,9 @@ ParsedMesh ParseAsciiStl(std::string text) {
     } else if (word == "endloop" || (word == "endfacet" && corners > 0)) {
       if (std::exchange(corners, 0) < 3) return words.Error("a facet has under three vertices");
       polygons.ends.push_back(polygons.corners.size());
-    } else if (word == "solid" || word == "end" || word.starts_with("endsolid")) {
-      ended = ended || word != "solid";
-      words.SkipLine();
+    } else if (word == "solid" || word.starts_with("endsolid")) {
+      ended = word != "solid" || last == "end";
+      SkipName(words);
     }
   }
   if (!ended || corners > 0) return CutOff("it does not end with `endsolid`");
