@@ -39,7 +39,7 @@ def loft(rings: list[list[Point]]) -> Iterator[Triangle]:
 
 
 def section(x: float, inset: float = 0, drop: float = 0) -> list[Point]:
-    """The body's rectangle at x, smaller by `inset` all round, and with its roof lower by `drop`."""
+    """The body's rectangle at x, smaller by `inset` all round, its roof lower by `drop`."""
     side = WIDTH / 2 - inset
     bottom = CLEARANCE + inset
     top = CLEARANCE + HEIGHT - inset - drop

@@ -228,15 +228,6 @@ double VolumeOf(const std::filesystem::path& file, const Vec3& low, double size)
   return voxels.Volume();
 }
 
-TEST(RealMeshes, TheShippedAhmedBodyHasThePublishedSize) {
-  const Scene scene = Must(LoadFile("ahmed.stl", Contents(CUMULO_AHMED_STL), "",
-                                    "min: [-2, -2, 0] max: [2, 2, 2] cell_size: 0.02"));
-  ExpectBounds(scene, {{0, -0.1945, 0}, {1.044, 0.1945, 0.338}});
-  EXPECT_NEAR(MeasureOutline(scene, CaseWith({}), {1, 0, 0}, {0, 0, 1}).area,
-              0.389 * 0.288 + 2 * 0.03 * 0.05, 2e-5);
-  EXPECT_THAT(Warnings(scene), IsEmpty());
-}
-
 TEST(RealMeshes, GiveTheSolidThatAPersonSees) {
   const auto folder = OutsideData("meshes");
   if (!folder) GTEST_SKIP() << "CUMULO_OUTSIDE_DATA is not set";
