@@ -1,0 +1,98 @@
+#include "client/client.h"
+
+#include <grpcpp/channel.h>
+
+#include <chrono>
+
+#include "common/service/channel.h"
+#include "common/service/rpc_status.h"
+#include "common/service/stoppable_context.h"
+#include "cumulo/v1/job_service.grpc.pb.h"
+
+namespace cumulo {
+namespace {
+
+using Stub = v1::JobService::Stub;
+
+constexpr std::chrono::seconds kTimeToConnect(3);
+constexpr std::chrono::seconds kTimeToAnswer(30);
+
+// gRPC's WaitForConnected would go on trying after a refusal.
+bool Reach(grpc::Channel& channel) {
+  const auto deadline = std::chrono::system_clock::now() + kTimeToConnect;
+  while (true) {
+    const grpc_connectivity_state state = channel.GetState(/*try_to_connect=*/true);
+    if (state == GRPC_CHANNEL_READY) return true;
+    if (state == GRPC_CHANNEL_TRANSIENT_FAILURE) return false;
+    if (!channel.WaitForStateChange(state, deadline)) return false;
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<Client> Client::Connect(const std::string& address, const std::stop_token& stop) {
+  CUMULO_ASSIGN_OR_RETURN(std::shared_ptr<grpc::Channel> channel, OpenChannel(address));
+  if (Reach(*channel)) return Client(address, std::move(channel), stop);
+  return absl::UnavailableError(
+      "no server answers at " + address +
+      "; start one with `cumulo serve`, or name another with --server or CUMULO_SERVER");
+}
+
+template <class Response, class Method, class Request>
+absl::StatusOr<Response> Client::Call(Method method, const Request& request) const {
+  StoppableContext context(stop_);
+  context.set_deadline(std::chrono::system_clock::now() + kTimeToAnswer);
+  Stub stub(channel_);
+  Response response;
+  CUMULO_RETURN_IF_ERROR(Explain(FromRpcStatus((stub.*method)(&context, request, &response))));
+  return response;
+}
+
+absl::Status Client::Explain(const absl::Status& status) const {
+  if (!absl::IsUnavailable(status) && !absl::IsDeadlineExceeded(status)) return status;
+  return absl::UnavailableError("the server at " + address_ +
+                                " has stopped answering; check that it runs, and try again");
+}
+
+absl::StatusOr<std::string> Client::Upload(const std::filesystem::path& file) const {
+  const absl::StatusOr<Blob> blob = BlobClient(channel_).Upload(file, stop_);
+  if (!blob.ok()) return Explain(blob.status());
+  return blob->digest;
+}
+
+absl::Status Client::Download(const std::string& digest, const std::filesystem::path& file) const {
+  return Explain(BlobClient(channel_).Download(digest, file, stop_));
+}
+
+absl::StatusOr<v1::Job> Client::Submit(const v1::SubmitJobRequest& request) const {
+  CUMULO_ASSIGN_OR_RETURN(const auto response,
+                          Call<v1::SubmitJobResponse>(&Stub::SubmitJob, request));
+  return response.job();
+}
+
+absl::StatusOr<v1::Job> Client::Get(const std::string& id) const {
+  v1::GetJobRequest request;
+  request.set_id(id);
+  CUMULO_ASSIGN_OR_RETURN(const auto response, Call<v1::GetJobResponse>(&Stub::GetJob, request));
+  return response.job();
+}
+
+absl::StatusOr<v1::ListJobsResponse> Client::List(const v1::ListJobsRequest& request) const {
+  return Call<v1::ListJobsResponse>(&Stub::ListJobs, request);
+}
+
+absl::Status Client::Watch(const std::string& id, int64_t sequence,
+                           absl::FunctionRef<void(const v1::Event&)> on_event) const {
+  v1::WatchJobRequest request;
+  request.set_id(id);
+  request.set_after_sequence(sequence);
+  StoppableContext context(stop_);
+  Stub stub(channel_);
+  const auto stream = stub.WatchJob(&context, request);
+  for (v1::WatchJobResponse response; stream->Read(&response);) {
+    for (const v1::Event& event : response.events()) on_event(event);
+  }
+  return Explain(FromRpcStatus(stream->Finish()));
+}
+
+}  // namespace cumulo

@@ -1,0 +1,149 @@
+#include "client/terminal/report.h"
+
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_join.h>
+#include <absl/time/time.h>
+
+#include <map>
+
+#include "client/terminal/table.h"
+#include "client/terminal/text.h"
+
+namespace cumulo {
+namespace {
+
+// The most bodies, and the most probes, that are shown.
+constexpr int kMostShown = 10;
+
+std::string Number(double value) { return absl::StrFormat("%#.5g", value + 0.0); }
+
+std::string MeanOrLast(const v1::Statistic& statistic) {
+  return Number(statistic.has_mean() ? statistic.mean() : statistic.last());
+}
+
+bool Is3d(const v1::Job& job) { return job.case_().domain().min_size() == 3; }
+
+std::string StateOf(const v1::Job& job) {
+  std::string state = v1::Summary::State_Name(job.summary().state());
+  const v1::Progress& progress = job.progress();
+  if (job.summary().state() != v1::Summary::RUNNING || progress.steps() == 0) return state;
+  return absl::StrFormat("%s %d%%", state, 100 * progress.step() / progress.steps());
+}
+
+std::string LabelsOf(const v1::Summary& summary) {
+  const std::map<std::string, std::string> sorted(summary.labels().begin(), summary.labels().end());
+  return absl::StrJoin(sorted, ", ", absl::PairFormatter("="));
+}
+
+std::string Overview(const v1::Job& job) {
+  const v1::Summary& summary = job.summary();
+  Table table;
+  const auto add = [&](const std::string& heading, bool known, const std::string& text) {
+    if (known) table.Add({heading, text});
+  };
+  table.Add({"Job", summary.id()});
+  add("Name", !summary.name().empty(), summary.name());
+  add("Labels", !summary.labels().empty(), LabelsOf(summary));
+  table.Add({"State", StateOf(job)});
+  add("Error", summary.has_error(), summary.error().message());
+  add("Device", summary.has_device(), summary.device());
+  add("Size", summary.has_steps(),
+      absl::StrFormat("%s fluid cells, %s steps to t = %.5g s", FormatCount(summary.cells()),
+                      FormatCount(summary.steps()), summary.time()));
+  add("Speed", summary.has_mlups(),
+      FormatMlups(summary.mlups()) +
+          (summary.has_wall_seconds() ? ", " + FormatDuration(summary.wall_seconds()) + " in all"
+                                      : ""));
+  const v1::Reference& reference = summary.reference();
+  add("Reference", reference.has_velocity() && !summary.bodies().empty(),
+      absl::StrFormat("velocity %.5g m/s, length %.5g m, area %.5g m^2", reference.velocity(),
+                      reference.length(), reference.area()));
+  return table.ToString();
+}
+
+void AddStatistic(const std::string& name, const v1::Statistic& statistic, Table& table) {
+  if (!statistic.has_mean()) return table.Add({"  " + name, Number(statistic.last())});
+  table.Add({"  " + name, Number(statistic.mean()),
+             statistic.has_uncertainty() ? absl::StrFormat("%.2g", statistic.uncertainty()) : "",
+             Number(statistic.min()), Number(statistic.max())});
+}
+
+void AddBody(const std::string& name, const v1::BodySummary& body, bool is_3d, Table& table) {
+  table.Add(body.force_x().has_mean()
+                ? std::vector<std::string>{name, "mean", "+/- (95%)", "min", "max"}
+                : std::vector<std::string>{name, "last"});
+  if (body.has_drag_coefficient()) {
+    AddStatistic("drag coefficient", body.drag_coefficient(), table);
+    AddStatistic("lift coefficient", body.lift_coefficient(), table);
+    if (is_3d) AddStatistic("side coefficient", body.side_coefficient(), table);
+  }
+  const std::string unit = is_3d ? " (N)" : " (N/m)";
+  AddStatistic("force x" + unit, body.force_x(), table);
+  AddStatistic("force y" + unit, body.force_y(), table);
+  if (is_3d) AddStatistic("force z" + unit, body.force_z(), table);
+  if (body.has_strouhal()) table.Add({"  Strouhal number", Number(body.strouhal())});
+}
+
+std::string Remainder(int count, const std::string& things) {
+  if (count <= kMostShown) return "";
+  return absl::StrFormat("... and %d more %s in summary.json\n", count - kMostShown, things);
+}
+
+std::string Bodies(const v1::Job& job) {
+  const auto& given = job.case_().bodies();
+  std::vector<std::string> names;
+  for (int i = 0; i < given.size() && i < kMostShown; ++i) names.push_back(given[i].name());
+  if (given.size() > 1) names.emplace_back("total");
+  Table table(1);
+  for (const std::string& name : names) {
+    const auto body = job.summary().bodies().find(name);
+    if (body == job.summary().bodies().end() || !body->second.has_force_x()) return "";
+    table.Add({});
+    AddBody(name, body->second, Is3d(job), table);
+  }
+  return table.ToString() + Remainder(given.size(), "bodies");
+}
+
+std::string Probes(const v1::Job& job) {
+  const auto& given = job.case_().probes();
+  Table table(1);
+  const auto add = [&](std::vector<std::string> row) {
+    if (!Is3d(job)) row.erase(row.begin() + 3);
+    table.Add(std::move(row));
+  };
+  for (int i = 0; i < given.size() && i < kMostShown; ++i) {
+    const auto found = job.summary().probes().find(given[i].name());
+    if (found == job.summary().probes().end()) return "";
+    const v1::ProbeSummary& probe = found->second;
+    if (i == 0) {
+      table.Add({});
+      add({probe.pressure().has_mean() ? "probes, mean" : "probes, last", "u_x (m/s)", "u_y (m/s)",
+           "u_z (m/s)", "pressure (Pa)"});
+    }
+    add({"  " + given[i].name(), MeanOrLast(probe.velocity_x()), MeanOrLast(probe.velocity_y()),
+         MeanOrLast(probe.velocity_z()), MeanOrLast(probe.pressure())});
+  }
+  return table.ToString() + Remainder(given.size(), "probes");
+}
+
+}  // namespace
+
+std::string DescribeJob(const v1::Job& job) {
+  // The numbers of a failed job would pass for results.
+  if (job.summary().state() == v1::Summary::FAILED) return Overview(job);
+  return Overview(job) + Bodies(job) + Probes(job);
+}
+
+std::string DescribeJobs(const std::vector<v1::Job>& jobs) {
+  Table table;
+  table.Add({"ID", "STATE", "SUBMITTED", "NAME", "LABELS"});
+  for (const v1::Job& job : jobs) {
+    const absl::Time submitted = absl::FromUnixSeconds(job.create_time().seconds());
+    table.Add({job.summary().id(), StateOf(job),
+               absl::FormatTime("%Y-%m-%d %H:%M", submitted, absl::LocalTimeZone()),
+               job.summary().name(), LabelsOf(job.summary())});
+  }
+  return table.ToString();
+}
+
+}  // namespace cumulo
