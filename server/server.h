@@ -31,6 +31,7 @@ class Server {
   static absl::StatusOr<std::unique_ptr<Server>> Start(const ServerOptions& options);
 
   const Address& address() const { return rpc_->address(); }
+  const JobMetrics& metrics() const { return metrics_; }
   // Null if HTTP is off.
   const HttpServer* http() const { return http_.get(); }
 
