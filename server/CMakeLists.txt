@@ -19,7 +19,7 @@ cumulo_library(server
   SOURCES ${health} admission.cc job_metrics.cc server.cc
           rpc/blob_service.cc rpc/job_service.cc rpc/lease_service.cc rpc/rpc_server.cc
   PUBLIC cumulo_daemon cumulo_queue cumulo_service
-  PRIVATE cumulo_case ${GRPC_REFLECTION})
+  PRIVATE cumulo_plan ${GRPC_REFLECTION})
 
 add_executable(cumulo-server main.cc)
 target_link_libraries(cumulo-server PRIVATE cumulo_server)

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "common/case/check.h"
+#include "common/plan/plan.h"
 #include "common/service/case_inputs.h"
 #include "common/service/result_name.h"
 #include "common/version.h"
@@ -61,7 +61,7 @@ absl::Status CheckUploaded(const CaseInput& input, const BlobStore& blobs) {
 absl::Status CheckSubmission(const v1::SubmitJobRequest& request, const BlobStore& blobs) {
   CUMULO_RETURN_IF_ERROR(CheckSizes(request));
   CUMULO_RETURN_IF_ERROR(CheckAllFieldsKnown(request));
-  CUMULO_RETURN_IF_ERROR(CheckCase(request.case_()));
+  CUMULO_RETURN_IF_ERROR(MakePlan(request.case_()).status());
   for (const CaseInput& input : InputsOf(request.case_())) {
     CUMULO_RETURN_IF_ERROR(CheckUploaded(input, blobs));
   }

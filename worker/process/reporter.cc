@@ -124,7 +124,7 @@ v1::ReportRequest Reporter::Numbered(v1::ReportRequest report) {
 
 void Reporter::HandleRefusal(const absl::Status& refusal) {
   if (dropped_.stop_requested()) return;
-  Log(LogLevel::kWarn, "job=", lease_.job_id(), " dropped: ", refusal.message());
+  Log(LogLevel::kWarn, "job=", lease_.job_id(), " dropped: ", refusal.ToString());
   if (absl::IsAborted(refusal) || absl::IsNotFound(refusal)) return;
   // Another attempt would meet the same refusal, so the job should fail now.
   v1::ReportRequest report;
