@@ -30,11 +30,15 @@ def endless() -> Case:
 
 
 def unstable() -> Case:
-    """A flow that is driven ever faster, until the solver cannot follow."""
+    """A flow that is forced sideways through a slot, far faster than the planner expects."""
     return channel(
         fluid={"density": 1, "kinematic_viscosity": 1e-7},
-        initial={"velocity": [1, 0], "pressure": "2000 * sin(40 * x) * sin(40 * y)"},
+        bodies=[
+            {"name": "lower", "box": {"min": [0.8, -1], "max": [1, 0.7]}},
+            {"name": "upper", "box": {"min": [1.05, 0.5], "max": [1.25, 2]}},
+        ],
         solver={"mach": 0.3},
+        time={"end": 40},
     )
 
 
