@@ -23,7 +23,7 @@ class Fetch : public Command {
     CUMULO_RETURN_IF_ERROR(CheckResultFolder(folder));
     CUMULO_RETURN_IF_ERROR(FetchResults(found.client, found.job, folder));
     if (summary.state() != v1::Summary::SUCCEEDED) {
-      Say("The job is " + v1::Summary::State_Name(summary.state()) + ": its results are not whole");
+      Say("The job is " + v1::Summary::State_Name(summary.state()) + ": these results are partial");
     }
     PointToResults(found.job, folder);
     return absl::OkStatus();

@@ -35,6 +35,11 @@ std::string LabelsOf(const v1::Summary& summary) {
   return absl::StrJoin(sorted, ", ", absl::PairFormatter("="));
 }
 
+std::string Work(int64_t cells, int64_t steps, double time) {
+  return absl::StrFormat("%s fluid cells, %s steps to t = %.5g s", FormatCount(cells),
+                         FormatCount(steps), time);
+}
+
 std::string Overview(const v1::Job& job) {
   const v1::Summary& summary = job.summary();
   Table table;
@@ -47,13 +52,17 @@ std::string Overview(const v1::Job& job) {
   table.Add({"State", StateOf(job)});
   add("Error", summary.has_error(), summary.error().message());
   add("Device", summary.has_device(), summary.device());
-  add("Size", summary.has_steps(),
-      absl::StrFormat("%s fluid cells, %s steps to t = %.5g s", FormatCount(summary.cells()),
-                      FormatCount(summary.steps()), summary.time()));
-  add("Speed", summary.has_mlups(),
-      FormatMlups(summary.mlups()) +
-          (summary.has_wall_seconds() ? ", " + FormatDuration(summary.wall_seconds()) + " in all"
-                                      : ""));
+  // While a job runs, its progress is newer than its summary.
+  const v1::Progress& progress = job.progress();
+  if (summary.state() == v1::Summary::RUNNING) {
+    add("So far", progress.step() > 0, Work(progress.cells(), progress.step(), progress.time()));
+    add("Speed", progress.step() > 0,
+        FormatMlups(progress.mlups()) + ", " + FormatDuration(progress.seconds_left()) + " left");
+  } else if (summary.steps() > 0) {
+    table.Add({"Size", Work(summary.cells(), summary.steps(), summary.time())});
+    table.Add({"Speed", FormatMlups(summary.mlups()) + ", " +
+                            FormatDuration(summary.wall_seconds()) + " in all"});
+  }
   const v1::Reference& reference = summary.reference();
   add("Reference", reference.has_velocity() && !summary.bodies().empty(),
       absl::StrFormat("velocity %.5g m/s, length %.5g m, area %.5g m^2", reference.velocity(),

@@ -122,6 +122,14 @@ TEST(Report, ShowsEachBodyAndProbe) {
   EXPECT_THAT(text, Not(HasSubstr("total")));
 }
 
+TEST(Report, ShowsHowFarARunningJobHasCome) {
+  v1::Job job = FinishedJob();
+  job.mutable_summary()->set_state(v1::Summary::RUNNING);
+  *job.mutable_progress() = ProgressAt(250).progress();
+  EXPECT_THAT(DescribeJob(job), HasSubstr("RUNNING 25%"));
+  EXPECT_THAT(DescribeJob(job), HasSubstr("31,200 MLUPS, 1 min 05 s left"));
+}
+
 TEST(Report, ShowsTheErrorOfAFailedJobInPlaceOfItsNumbers) {
   v1::Job job = FinishedJob();
   job.mutable_summary()->set_state(v1::Summary::FAILED);
