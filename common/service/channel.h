@@ -20,6 +20,10 @@ inline constexpr int kMaxMessageBytes = 64 << 20;
 // How often both ends of a quiet connection check that the other is still there.
 inline constexpr std::chrono::milliseconds kKeepAliveInterval = std::chrono::seconds(30);
 
+// Starts gRPC for the rest of the process. Otherwise it shuts down with its last object, which
+// blocks for up to ten seconds after a large transfer.
+void KeepGrpcRunning();
+
 // A channel to the server at `HOST:PORT` or `unix:PATH`. It connects at the first call, and again
 // within a second of a server's return. Only a malformed address is an error.
 absl::StatusOr<std::shared_ptr<grpc::Channel>> OpenChannel(const std::string& address);

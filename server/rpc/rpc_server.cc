@@ -71,6 +71,7 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(const Address& addre
                                                             const BlobStore& blobs) {
   if (address.is_unix() && IsAnswered(address.socket_path)) return CannotListen(address);
   std::unique_ptr<RpcServer> rpc(new RpcServer(address, queue, blobs));
+  KeepGrpcRunning();
   EnableHealthAndReflection();
   grpc::ServerBuilder builder;
   SetChannelOptions(builder);

@@ -37,11 +37,11 @@ class Attempt {
   absl::Status Run(const v1::Case& spec) {
     CUMULO_ASSIGN_OR_RETURN(const InputFiles files, DownloadInputs(spec));
     CUMULO_RETURN_IF_ERROR(MachineFault("the worker's scratch folder", MakeFolder(results_)));
-    CUMULO_ASSIGN_OR_RETURN(computation_, options_.create(spec, files, results_));
+    CUMULO_ASSIGN_OR_RETURN(simulation_, options_.create(spec, files, results_));
     absl::Status status = Guard([this] { return Solve(); });
     if (reporter_.dropped().stop_requested()) return status;
     status.Update(Guard([this] { return PublishResults(); }));
-    computation_.reset();
+    simulation_.reset();
     status.Update(uploader_.Finish());
     return status;
   }
@@ -60,18 +60,18 @@ class Attempt {
   }
 
   absl::Status Solve() {
-    reporter_.SetSummary(computation_->Summarize());
-    reporter_.SetProgress(computation_->progress());
+    reporter_.SetSummary(simulation_->Summarize());
+    reporter_.SetProgress(simulation_->progress());
     const Clock::time_point start = Clock::now();
     Clock::time_point results_due = start + options_.results_interval;
-    while (!computation_->done()) {
+    while (!simulation_->done()) {
       if (reporter_.dropped().stop_requested()) return absl::CancelledError("the job was dropped");
       CUMULO_RETURN_IF_ERROR(uploader_.status());
-      CUMULO_ASSIGN_OR_RETURN(std::vector<v1::Sample> samples, computation_->Advance());
-      reporter_.SetProgress(computation_->progress());
+      CUMULO_ASSIGN_OR_RETURN(std::vector<v1::Sample> samples, simulation_->Advance());
+      reporter_.SetProgress(simulation_->progress());
       reporter_.AddSamples(std::move(samples));
-      uploader_.Add(computation_->TakeFinishedFiles());
-      if (Clock::now() < results_due || computation_->done()) continue;
+      uploader_.Add(simulation_->TakeFinishedFiles());
+      if (Clock::now() < results_due || simulation_->done()) continue;
       CUMULO_RETURN_IF_ERROR(PublishResults());
       results_due = Clock::now() +
                     std::max<Clock::duration>(options_.results_interval,
@@ -81,10 +81,10 @@ class Attempt {
   }
 
   absl::Status PublishResults() {
-    absl::Status written = computation_->WriteResults();
-    uploader_.Add(computation_->TakeFinishedFiles());
-    reporter_.SetSummary(computation_->Summarize());
-    reporter_.SetProgress(computation_->progress());
+    absl::Status written = simulation_->WriteResults();
+    uploader_.Add(simulation_->TakeFinishedFiles());
+    reporter_.SetSummary(simulation_->Summarize());
+    reporter_.SetProgress(simulation_->progress());
     return written;
   }
 
@@ -94,7 +94,7 @@ class Attempt {
   const std::filesystem::path inputs_;
   const std::filesystem::path results_;
   Uploader uploader_;
-  std::unique_ptr<Computation> computation_;
+  std::unique_ptr<Simulation> simulation_;
 };
 
 }  // namespace

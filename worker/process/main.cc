@@ -3,8 +3,10 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <functional>
 #include <future>
 #include <optional>
 #include <string>
@@ -16,7 +18,6 @@
 #include "common/service/signals.h"
 #include "worker/kernels/device.h"
 #include "worker/process/kernel_metrics.h"
-#include "worker/process/simulation_factory.h"
 #include "worker/process/worker.h"
 
 namespace cumulo {
@@ -81,7 +82,8 @@ absl::Status Work(const WorkerFlags& flags) {
   Announce("device " + device->name());
   if (http) Announce("http on " + http->address().ToString());
 
-  const AttemptOptions options{.create = SimulationFactory(*device), .scratch = scratch->path()};
+  const AttemptOptions options{.create = std::bind_front(Simulation::Create, std::ref(*device)),
+                               .scratch = scratch->path()};
   std::stop_source stop;
   const std::future<void> working = std::async(std::launch::async, [&]() noexcept {
     RunWorker(channel, device->name(), options, stop.get_token());

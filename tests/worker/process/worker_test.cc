@@ -7,7 +7,7 @@
 
 #include "tests/server/events.h"
 #include "tests/server/test_server.h"
-#include "tests/worker/process/fake_computation.h"
+#include "tests/worker/process/fake_simulation.h"
 #include "worker/process/kernel_metrics.h"
 
 namespace cumulo {
@@ -43,10 +43,10 @@ class WorkerTest : public testing::Test {
     options_.scratch = scratch_.path();
     options_.create = [this](
                           const v1::Case&, const InputFiles& files,
-                          const fs::path& folder) -> absl::StatusOr<std::unique_ptr<Computation>> {
+                          const fs::path& folder) -> absl::StatusOr<std::unique_ptr<Simulation>> {
       results_ = folder;
       CUMULO_RETURN_IF_ERROR(set_up_(files));
-      return std::make_unique<FakeComputation>(folder, before_step_);
+      return std::make_unique<FakeSimulation>(folder, before_step_);
     };
   }
 
@@ -84,7 +84,7 @@ class WorkerTest : public testing::Test {
   TestServer server_;
   AttemptOptions options_;
   std::function<absl::Status(const InputFiles&)> set_up_ = [](auto&) { return absl::OkStatus(); };
-  FakeComputation::Hook before_step_ = [](int) { return absl::OkStatus(); };
+  FakeSimulation::Hook before_step_ = [](int) { return absl::OkStatus(); };
   fs::path results_;
   Gate gate_;
   std::jthread worker_;

@@ -10,17 +10,17 @@
 
 #include "common/service/files.h"
 #include "tests/support/status.h"
-#include "worker/process/computation.h"
+#include "worker/solver/simulation.h"
 
 namespace cumulo {
 
 // Takes three steps, with a sample and a field at each. Its forces.csv holds the step.
-class FakeComputation : public Computation {
+class FakeSimulation : public Simulation {
  public:
   // Runs before each step, which it may delay or fail.
   using Hook = std::function<absl::Status(int step)>;
 
-  FakeComputation(std::filesystem::path folder, Hook hook)
+  FakeSimulation(std::filesystem::path folder, Hook hook)
       : folder_(std::move(folder)), hook_(std::move(hook)) {}
 
   bool done() const override { return step_ == 3; }
