@@ -77,8 +77,6 @@ class Device {
   virtual std::unique_ptr<Readback> MakeReadback(size_t capacity) = 0;
 
   virtual void Launch(const Kernel& kernel) = 0;
-  // Launches two kernels, of which neither writes what the other uses.
-  virtual void LaunchTogether(const Kernel& first, const Kernel& second) = 0;
   // Notes the launches that `body` makes, without running them.
   virtual Recording Record(const std::function<void()>& body) = 0;
   // Waits for all launches, and brings the kernel times up to date.

@@ -16,6 +16,7 @@ namespace cumulo {
 //   items    how much work there is, and kGrain, the least that is worth handing out;
 //   Run<Model, Lanes>(begin, end), which does some items. Lanes is a warp or a SIMD vector:
 //            see cuda/warp_lanes.h and cpu/simd_lanes.h.
+//   kStartsEarly, if it calls Lanes::AwaitEarlierLaunches.
 // The sweep alone has a loop of its own for each back end.
 struct Kernel : std::variant<Sweep, GatherLinks, ApplyLinks, SumMonitors, SampleProbes, ReadFlow,
                              WriteFlow, SetClock> {

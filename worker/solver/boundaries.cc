@@ -46,6 +46,9 @@ Patch MakePatch(const Setup& setup, int index) {
     if (plan.drivers.outlets == 0) feedback = -1 / OpenWeight(setup, Rule::kInlet);
   } else if (surface.rule == Rule::kOutlet) {
     patch.excess_density = static_cast<float>(plan.units.ExcessDensity(surface.pressure));
+    // Extrapolating from nearer than half a cell would be unstable.
+    patch.inverse_distance =
+        static_cast<float>(1 / std::max(0.5, plan.lattice.face_distance[index]));
     patch.normal[index / 2] = static_cast<float>(OutwardNormal(index)[index / 2]);
     patch.backflow_guard = Supplies(setup, index) ? 0 : 1;
     // A plane wave's density is its speed over the speed of sound.

@@ -73,9 +73,11 @@ void Level::LaunchStep(int64_t step, PatchTotals* totals) {
                        .state_bytes = static_cast<int64_t>(states_[0].bytes()),
                        .relaxation = relaxation_,
                        .force = force_,
-                       .clock = {clock_.data(), step - clock_start_}};
+                       .clock = {clock_.data(), step - clock_start_},
+                       .beside_previous = !boundaries_.empty()};
   if (boundaries_.empty()) return device_.Launch(sweep);
-  device_.LaunchTogether(boundaries_.Gather(sweep, totals), sweep);
+  device_.Launch(boundaries_.Gather(sweep, totals));
+  device_.Launch(sweep);
   device_.Launch(boundaries_.Apply(sweep));
 }
 

@@ -92,22 +92,20 @@ void Sampler::Measure(int steps) {
     level_.Step(reinterpret_cast<PatchTotals*>(row + sizeof(MonitorTotals)));
   rows_.push_back({level_.step(), steps});
 
-  const SumMonitors monitors = {
-      .items = setup_.grid->slots(),
-      .bricks = level_.bricks(),
-      .state = level_.state(),
-      .force = level_.force(),
-      .inverse_expected_speed = 1 / static_cast<float>(setup_.plan.expected_speed),
-      .totals = reinterpret_cast<MonitorTotals*>(row)};
-  if (setup_.stencils.empty()) return device_.Launch(monitors);
-  device_.LaunchTogether(
-      SampleProbes{.items = static_cast<int64_t>(setup_.stencils.size()),
-                   .state = level_.state(),
-                   .force = level_.force(),
-                   .first = first_probe_cell_.data(),
-                   .cells = probe_cells_.data(),
-                   .samples = reinterpret_cast<Flow<float>*>(row + probes_offset_)},
-      monitors);
+  device_.Launch(
+      SumMonitors{.items = setup_.grid->slots(),
+                  .bricks = level_.bricks(),
+                  .state = level_.state(),
+                  .force = level_.force(),
+                  .inverse_expected_speed = 1 / static_cast<float>(setup_.plan.expected_speed),
+                  .totals = reinterpret_cast<MonitorTotals*>(row)});
+  if (setup_.stencils.empty()) return;
+  device_.Launch(SampleProbes{.items = static_cast<int64_t>(setup_.stencils.size()),
+                              .state = level_.state(),
+                              .force = level_.force(),
+                              .first = first_probe_cell_.data(),
+                              .cells = probe_cells_.data(),
+                              .samples = reinterpret_cast<Flow<float>*>(row + probes_offset_)});
 }
 
 void Sampler::Send() {

@@ -17,6 +17,7 @@ struct alignas(8) CellTile {
 struct ApplyLinks {
   static constexpr char kName[] = "apply_links";
   static constexpr int kGrain = 1;
+  static constexpr bool kStartsEarly = true;
   int64_t items;
   const CellTile* tiles;
   const CellId* cells;
@@ -34,30 +35,31 @@ struct ApplyLinks {
 
   template <class Model, class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
-    const Vector<float> kick = force.Kick(clock);
     for (int64_t item = begin; item < end; ++item) {
       if (item == items - 1) return SettleAccounts<Lanes>();
       for (int lane = 0; lane < kTileCells; lane += Lanes::kWidth) {
-        RunLanes<Model, Lanes>(item, lane, kick);
+        RunLanes<Model, Lanes>(item, lane);
       }
     }
   }
 
   template <class Model, class Lanes>
-  CUMULO_INLINE void RunLanes(int64_t item, int lane, const Vector<float>& kick) const {
+  CUMULO_INLINE void RunLanes(int64_t item, int lane) const {
     using R = typename Lanes::Real;
     const CellTile tile = tiles[item];
-    const CellId* own = cells + item * kTileCells + lane;
+    const auto own = Lanes::LoadPlaces(cells + item * kTileCells + lane);
     const uint32_t* rows = sources + size_t{tile.first_row} * kTileCells + lane;
 
     // Two loops, so that a GPU waits once for all places and once for all populations.
     Values<typename Lanes::Places, kDirections> places = {};
-    ForEachDirection(tile.directions, [&](auto out, int row) {
+    ForEachRow(tile.directions, [&](auto out, int row) {
       places[out] = Lanes::LoadPlaces(rows + row * kTileCells);
     });
+    Lanes::AwaitEarlierLaunches();
+    const Vector<float> kick = force.Kick(clock);
     const auto swept = Lanes::template LoadCells<Model>(state, own);
     auto incoming = Cube<R>::Zero();
-    ForEachDirection(tile.directions, [&](auto out, int /*row*/) {
+    ForEachRow(tile.directions, [&](auto out, int /*row*/) {
       incoming[Opposite(out)] = Lanes::Gather(returned, places[out]);
     });
 
@@ -69,6 +71,7 @@ struct ApplyLinks {
 
   template <class Lanes>
   CUMULO_INLINE void SettleAccounts() const {
+    Lanes::AwaitEarlierLaunches();
     Lanes::ForEach(0, account_count, [&](int64_t account) {
       settled_accounts[account] = accounts[account];
       if (account == cleared_account) accounts[account] = 0;

@@ -17,6 +17,7 @@ struct PatchTotals {
 struct GatherLinks {
   static constexpr char kName[] = "gather_links";
   static constexpr int kGrain = 1;
+  static constexpr bool kStartsEarly = true;
   int64_t items;
   const PatchTile* tiles;
   const Patch* patches;
@@ -63,30 +64,35 @@ struct GatherLinks {
     const float* data_rows = data + size_t{tile.first_data_row} * kTileCells + lane;
 
     CutCells<Model, R> cut;
-    cut.state = Lanes::template LoadCells<Model>(state, cells + item * kTileCells + lane);
-    if (tile.rule != Rule::kSlip) LoadLinks<Lanes>(tile, data_rows, cut);
-    cut.leaving = ToPopulations(Model::Collide(cut.state, relaxation));
-    if (totals != nullptr) {
-      Measure(tallies, tile, PatchTotals::kExcessDensity, R(units) * cut.state[kDensity]);
+    const auto own = Lanes::LoadPlaces(cells + item * kTileCells + lane);
+    if (tile.rule == Rule::kSlip) {
+      Lanes::AwaitEarlierLaunches();
+      Collide<Lanes>(tile, own, cut, tallies);
+      return StoreRows<Lanes>(tile, cut.leaving, rows);
     }
+    LoadLinks<Lanes>(tile, data_rows, cut);
+    Lanes::AwaitEarlierLaunches();
+    const auto balance = static_cast<int64_t>(settled_accounts[cut.patch.account]);
+    cut.correction = cut.patch.feedback * static_cast<float>(balance);
+    Collide<Lanes>(tile, own, cut, tallies);
+    const Cube<R> back = FollowRule(tile.rule, cut);
+    StoreRows<Lanes>(tile, back, rows);
 
-    const auto follow = [&](const auto& rule) {
-      const Exchange<R> exchange = Return<Lanes>(rule, cut, rows);
-      tallies.account.Add(accounts + cut.patch.account, R(units) * exchange.mass_gain);
-      if (totals != nullptr) MeasureExchange(tallies, tile, data_rows, cut.velocity, exchange);
-    };
-    switch (tile.rule) {
-      case Rule::kWall:
-        return follow(WallRule(cut, force));
-      case Rule::kInlet:
-        return follow(InletRule(cut, clock));
-      case Rule::kOutlet:
-        return follow(OutletRule(cut));
-      case Rule::kSlip:
-        return ForEachDirection(tile.directions, [&](auto out, int row) {
-          Lanes::Store(rows + row * kTileCells, cut.leaving[out]);
-        });
-    }
+    R mass_gain(0);
+    ForEachLink([&](auto out, auto /*back*/, float /*weight*/) {
+      mass_gain += cut.IfCut(out, back[out] - cut.leaving[out]);
+    });
+    tallies.account.Add(accounts + cut.patch.account, R(units) * mass_gain);
+    if (totals == nullptr) return;
+    Measure(tallies, tile, PatchTotals::kMassGain, R(units) * mass_gain);
+    MeasureLoad(tallies, tile, data_rows, Push(cut, back, mass_gain));
+  }
+
+  template <class Model, class R>
+  CUMULO_INLINE Cube<R> FollowRule(Rule rule, const CutCells<Model, R>& cut) const {
+    if (rule == Rule::kInlet) return ReturnFromInlet(cut, clock);
+    if (rule == Rule::kOutlet) return ReturnFromOutlet(cut, relaxation);
+    return ReturnFromWall(cut, force);
   }
 
   // All loads come before any arithmetic, so that a GPU waits for them once.
@@ -94,71 +100,60 @@ struct GatherLinks {
   CUMULO_INLINE void LoadLinks(const PatchTile& tile, const float* data_rows,
                                CutCells<Model, R>& cut) const {
     const auto load = [&](int row) { return Lanes::Load(data_rows + row * kTileCells); };
-    const int velocity_row = 3 + Lanes::CountBits(tile.directions);
     cut.patch = patches[tile.patch];
-    cut.directions = tile.directions;
-    cut.relaxation = relaxation;
     cut.fraction = cut.link_speed = Cube<R>::Zero();
     cut.velocity = Vector<R>::Zero();
-    ForEachDirection(tile.directions,
-                     [&](auto out, int row) { cut.fraction[out] = load(3 + row); });
-    if (tile.moving) {
-      Unroll<3>([&](auto axis) { cut.velocity[axis] = load(velocity_row + axis); });
-      ForEachDirection(tile.directions, [&](auto out, int row) {
-        cut.link_speed[out] = load(velocity_row + 3 + row);
-      });
-    }
-    const auto balance = static_cast<int64_t>(settled_accounts[cut.patch.account]);
-    cut.correction = cut.patch.feedback * static_cast<float>(balance);
+    ForEachRow(tile.directions, [&](auto out, int row) { cut.fraction[out] = load(3 + row); });
+    if (!tile.moving) return;
+    const int first = 3 + Lanes::CountBits(tile.directions);
+    Unroll<3>([&](auto axis) { cut.velocity[axis] = load(first + axis); });
+    ForEachRow(tile.directions,
+               [&](auto out, int row) { cut.link_speed[out] = load(first + 3 + row); });
   }
 
-  // What a cell's links give the fluid, and the surface.
-  template <class R>
-  struct Exchange {
-    R mass_gain;
-    Vector<R> momentum;
-  };
-
-  template <class Lanes, class AnyRule, class Model, class R>
-  CUMULO_INLINE Exchange<R> Return(const AnyRule& rule, const CutCells<Model, R>& cut,
-                                   float* rows) const {
-    Exchange<R> exchange = {R(0), Vector<R>::Zero()};
-    ForEachDirection(cut.directions, [&](auto out, int row) {
-      constexpr int kOut = out.value;
-      constexpr auto kWeight = static_cast<float>(Weight(kOut));
-      const R back = rule.template Returned<kOut>();
-      Lanes::Store(rows + row * kTileCells, back);
-      const auto is_cut = cut.fraction[kOut] > R(0);
-      exchange.mass_gain += Select(is_cut, back - cut.leaving[kOut], R(0));
-      const R both = back + cut.leaving[kOut] - R(2 * kWeight * reference_density);
-      const R push = Select(is_cut, both, R(0));
-      Unroll<3>([&](auto axis) {
-        if constexpr (Speed(kOut, axis.value) > 0) exchange.momentum[axis] += push;
-        if constexpr (Speed(kOut, axis.value) < 0) exchange.momentum[axis] -= push;
-      });
-    });
-    return exchange;
+  template <class Lanes, class Model, class R>
+  CUMULO_INLINE void Collide(const PatchTile& tile, typename Lanes::Places own,
+                             CutCells<Model, R>& cut, Tallies<Lanes>& tallies) const {
+    cut.state = Lanes::template LoadCells<Model>(state, own);
+    cut.leaving = ToPopulations(Model::Collide(cut.state, relaxation));
+    if (totals == nullptr) return;
+    Measure(tallies, tile, PatchTotals::kExcessDensity, R(units) * cut.state[kDensity]);
   }
 
-  // The force is the momentum exchanged in the surface's own frame (Wen et al. 2014).
   template <class Lanes, class R>
-  CUMULO_INLINE void MeasureExchange(Tallies<Lanes>& tallies, const PatchTile& tile,
-                                     const float* data_rows, const Vector<R>& velocity,
-                                     const Exchange<R>& exchange) const {
+  static CUMULO_INLINE void StoreRows(const PatchTile& tile, const Cube<R>& values, float* rows) {
+    ForEachRow(tile.directions,
+               [&](auto out, int row) { Lanes::Store(rows + row * kTileCells, values[out]); });
+  }
+
+  // The force on the surface: the momentum exchanged in its own frame (Wen et al. 2014).
+  template <class Model, class R>
+  CUMULO_INLINE Vector<R> Push(const CutCells<Model, R>& cut, const Cube<R>& back,
+                               const R& mass_gain) const {
     Vector<R> push;
-    Vector<R> arm;
-    Unroll<3>([&](auto axis) {
-      push[axis] = Fma(velocity[axis], exchange.mass_gain, exchange.momentum[axis]);
-      arm[axis] = Lanes::Load(data_rows + axis * kTileCells);
+    Unroll<3>([&](auto axis) { push[axis] = cut.velocity[axis] * mass_gain; });
+    ForEachLink([&](auto out, auto /*back*/, float weight) {
+      const R both =
+          cut.IfCut(out, back[out] + cut.leaving[out] - R(2 * weight * reference_density));
+      Unroll<3>([&](auto axis) {
+        if (Speed(out, axis) != 0) push[axis] += Speed(out, axis) > 0 ? both : -both;
+      });
     });
+    return push;
+  }
+
+  template <class Lanes, class R>
+  CUMULO_INLINE void MeasureLoad(Tallies<Lanes>& tallies, const PatchTile& tile,
+                                 const float* data_rows, const Vector<R>& push) const {
+    Vector<R> arm;
+    Unroll<3>([&](auto axis) { arm[axis] = Lanes::Load(data_rows + axis * kTileCells); });
     Unroll<3>([&](auto axis) {
-      constexpr int kNext = (axis.value + 1) % 3;
-      constexpr int kLast = (axis.value + 2) % 3;
-      const R moment = Fma(arm[kNext], push[kLast], -(arm[kLast] * push[kNext]));
+      const int next = (axis + 1) % 3;
+      const int last = (axis + 2) % 3;
+      const R moment = Fma(arm[next], push[last], -(arm[last] * push[next]));
       Measure(tallies, tile, PatchTotals::kForce + axis, R(units) * push[axis]);
       Measure(tallies, tile, PatchTotals::kMoment + axis, R(moment_units) * moment);
     });
-    Measure(tallies, tile, PatchTotals::kMassGain, R(units) * exchange.mass_gain);
   }
 
   template <class Lanes, class R>

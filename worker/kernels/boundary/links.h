@@ -22,8 +22,10 @@ struct Patch {
   float viscous_share = 0;
   // Inlets: one over the steps that they take to start; 0 starts at once.
   float ramp_rate = 0;
-  // Outlets: the density less one, the outward normal, and 1 if flow is not meant to enter.
+  // Outlets: the density less one, one over the cells' distance from the face, the outward normal,
+  // and 1 if flow is not meant to enter.
   float excess_density = 0;
+  float inverse_distance = 0;
   Vector<float> normal = {};
   float backflow_guard = 0;
 };
@@ -46,7 +48,7 @@ struct alignas(16) PatchTile {
 
 // Calls visit(direction, row) for each bit of `directions`, counting rows from 0.
 template <class F>
-CUMULO_INLINE void ForEachDirection(uint32_t directions, const F& visit) {
+CUMULO_INLINE void ForEachRow(uint32_t directions, const F& visit) {
   int row = 0;
   Unroll<kDirections - 1>([&](auto i) {
     if ((directions >> (i + 1) & 1) != 0) visit(std::integral_constant<int, i.value + 1>{}, row++);
@@ -65,13 +67,23 @@ CUMULO_INLINE R Along(const Vector<R>& v) {
   return sum;
 }
 
-// What a rule knows of the cells of a tile. A rule is made from this, and then tells for each
-// direction the population that comes back along the link.
+// Calls visit(direction, its opposite, their weight) for the 26 directions that move.
+template <class F>
+CUMULO_INLINE void ForEachLink(const F& visit) {
+  Unroll<kDirections - 1>([&](auto i) {
+    constexpr int kOut = i.value + 1;
+    constexpr auto kWeight = static_cast<float>(Weight(kOut));
+    visit(std::integral_constant<int, kOut>{}, std::integral_constant<int, Opposite(kOut)>{},
+          kWeight);
+  });
+}
+
+// What a rule knows of the cells of a tile. From this it tells, for each direction, the population
+// that comes back along the link. It does so for links that are not cut too, which is quicker than
+// asking.
 template <class Model, class R>
 struct CutCells {
   Patch patch;
-  uint32_t directions;
-  Relaxation relaxation;
   State<Model, R> state;
   // The populations after the collision.
   Cube<R> leaving;
@@ -80,6 +92,10 @@ struct CutCells {
   Vector<R> velocity;
   // The density that the patch's account asks for.
   float correction;
+
+  CUMULO_INLINE R IfCut(int direction, const R& value) const {
+    return Select(fraction[direction] > R(0), value, R(0));
+  }
 };
 
 }  // namespace cumulo

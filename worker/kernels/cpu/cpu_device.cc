@@ -101,10 +101,6 @@ class CpuDevice : public Device {
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
     timers_.Add(kernel.name(), {1, elapsed.count()});
   }
-  void LaunchTogether(const Kernel& first, const Kernel& second) override {
-    Launch(first);
-    Launch(second);
-  }
   Recording Record(const std::function<void()>& body) override {
     std::vector<Kernel> kernels;
     recording_ = &kernels;

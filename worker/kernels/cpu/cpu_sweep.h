@@ -127,6 +127,7 @@ class CpuSweep {
       if (y < 1) continue;
       if constexpr (!kFlat) StreamAlongZ(h, scratch_.along_z[(y - 1) * vectors_ + v], z);
       if (!stores) continue;
+      if (!bypass_cache_) Prefetch(target + (v + vectors_) * kGroup);
       const uint32_t fluid = FluidFrom(sweep_.bricks.fluid, shape_, slot, y - 1, v * kWidth);
       Store(Settle<Model>(Keep<Model>(h), kick_), fluid, target + v * kGroup);
     }
@@ -173,10 +174,12 @@ class CpuSweep {
     }
   }
 
+  // GCC drops __builtin_prefetch from a function that does nothing else.
   static void Prefetch(const float* group) {
     constexpr int kLine = 16;
-    Unroll<(kGroup + kLine - 1) / kLine>(
-        [&](auto i) { __builtin_prefetch(group + i * kLine, 0, 2); });
+    Unroll<(kGroup + kLine - 1) / kLine>([&](auto i) {
+      asm volatile("prefetcht0 %0" : : "m"(group[i * kLine]));
+    });
   }
 
   void PrefetchRim(int y, int z) const {

@@ -21,6 +21,9 @@ struct SimdLanes {
   static constexpr int kWidth = Real::size;
 
   static BrickShape ShapeOf(const BrickView& bricks) { return bricks.shape; }
+  // A kernel with kStartsEarly may begin before the launches ahead of it have ended. Until it calls
+  // this, it reads only tables that never change.
+  static void AwaitEarlierLaunches() {}
   static int CountBits(uint32_t bits) { return std::popcount(bits); }
 
   // The vector whose lane i is value(i).
@@ -85,7 +88,7 @@ struct SimdLanes {
   }
 
   template <class Model>
-  static State<Model, Real> LoadCells(const float* state, const CellId* cells) {
+  static State<Model, Real> LoadCells(const float* state, Places cells) {
     if (IsGroup(cells)) return LoadGroup<Model>(state + Offset<Model>(cells[0]));
     alignas(Real) float group[Model::kWords * kWidth];
     for (int lane = 0; lane < kWidth; ++lane) {
@@ -95,7 +98,7 @@ struct SimdLanes {
   }
   // Skips id 0.
   template <class Model>
-  static void StoreCells(float* state, const CellId* cells, const State<Model, Real>& words) {
+  static void StoreCells(float* state, Places cells, const State<Model, Real>& words) {
     alignas(Real) float group[Model::kWords * kWidth];
     const bool whole = IsGroup(cells);
     float* to = whole ? state + Offset<Model>(cells[0]) : group;

@@ -40,7 +40,8 @@ class CudaDevice : public Device {
  public:
   explicit CudaDevice(int index) : index_(index) {
     CheckCuda(cudaGetDeviceProperties(&properties_, index), "describe itself");
-    CheckCuda(LoadCudaKernels(), "load its kernels");
+    target_.multiprocessors = properties_.multiProcessorCount;
+    CheckCuda(LoadCudaKernels(target_), "load its kernels");
   }
 
   std::string kind() const override { return "cuda"; }
@@ -56,7 +57,7 @@ class CudaDevice : public Device {
 
   BrickShape ChooseBricks(int /*width*/, int /*height*/) const override { return kCudaBrick; }
   int concurrent_runs() const override {
-    return kSweepsPerMultiprocessor * properties_.multiProcessorCount;
+    return kSweepsPerMultiprocessor * target_.multiprocessors;
   }
 
   void* Obtain(size_t bytes) override {
@@ -68,45 +69,44 @@ class CudaDevice : public Device {
   }
   void Release(void* memory, size_t /*bytes*/) noexcept override { cudaFree(memory); }
   void Clear(void* memory, size_t bytes) override {
-    CheckCuda(cudaMemsetAsync(memory, 0, bytes, main_.get()), "clear memory");
+    CheckCuda(cudaMemsetAsync(memory, 0, bytes, stream_.get()), "clear memory");
   }
   void Upload(void* to, const void* from, size_t bytes) override { Copy(to, from, bytes); }
   void Download(void* to, const void* from, size_t bytes) override { Copy(to, from, bytes); }
   std::unique_ptr<Readback> MakeReadback(size_t capacity) override {
-    return std::make_unique<CudaReadback>(capacity, main_.get());
+    return std::make_unique<CudaReadback>(capacity, stream_.get());
   }
 
-  void Launch(const Kernel& kernel) override { LaunchOn(main_.get(), kernel, Count(kernel)); }
-  void LaunchTogether(const Kernel& first, const Kernel& second) override {
-    const bool time_first = Count(first);
-    const bool time_second = Count(second);
-    // A kernel is timed alone.
-    const bool overlap = !time_first && !time_second;
-    if (overlap) Follow(side_.get(), main_.get());
-    LaunchOn(overlap ? side_.get() : main_.get(), first, time_first);
-    LaunchOn(main_.get(), second, time_second);
-    if (overlap) Follow(main_.get(), side_.get());
+  void Launch(const Kernel& kernel) override {
+    if (recorded_launches_) ++(*recorded_launches_)[kernel.name()];
+    const bool timed = !recorded_launches_ && timers_.CountAndChoose(kernel.name());
+    if (timed) timers_.Start(kernel.name(), stream_.get());
+    nvtxRangePushA(kernel.name());
+    const cudaError_t error = LaunchCudaKernel(kernel, target_, stream_.get());
+    nvtxRangePop();
+    CheckCuda(error, "launch ", kernel.name());
+    if (timed) timers_.Stop(stream_.get());
   }
 
   Recording Record(const std::function<void()>& body) override {
-    CheckCuda(cudaStreamBeginCapture(main_.get(), cudaStreamCaptureModeThreadLocal), "record");
+    CheckCuda(cudaStreamBeginCapture(stream_.get(), cudaStreamCaptureModeThreadLocal), "record");
     recorded_launches_.emplace();
     body();
     auto launches = *std::exchange(recorded_launches_, std::nullopt);
     cudaGraph_t captured = nullptr;
-    CheckCuda(cudaStreamEndCapture(main_.get(), &captured), "record");
+    CheckCuda(cudaStreamEndCapture(stream_.get(), &captured), "record");
     const std::unique_ptr<CUgraph_st, CudaDeleter<cudaGraphDestroy>> owner(captured);
     cudaGraphExec_t ready = nullptr;
     CheckCuda(cudaGraphInstantiate(&ready, captured, 0), "prepare a graph");
     return [this, launches = std::move(launches),
             graph = std::shared_ptr<CUgraphExec_st>(ready, cudaGraphExecDestroy)] {
-      CheckCuda(cudaGraphLaunch(graph.get(), main_.get()), "replay its steps");
+      CheckCuda(cudaGraphLaunch(graph.get(), stream_.get()), "replay its steps");
       for (const auto& [kernel, count] : launches) timers_.Count(kernel, count);
     };
   }
 
   void Finish() override {
-    CheckCuda(cudaStreamSynchronize(main_.get()), "finish its work");
+    CheckCuda(cudaStreamSynchronize(stream_.get()), "finish its work");
     timers_.Settle();
   }
 
@@ -115,37 +115,14 @@ class CudaDevice : public Device {
   void Select() const { CheckCuda(cudaSetDevice(index_), "start"); }
 
   void Copy(void* to, const void* from, size_t bytes) {
-    CheckCuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, main_.get()), "copy");
-    CheckCuda(cudaStreamSynchronize(main_.get()), "copy");
-  }
-
-  // Notes a launch, and tells whether to time it.
-  bool Count(const Kernel& kernel) {
-    if (!recorded_launches_) return timers_.CountAndChoose(kernel.name());
-    ++(*recorded_launches_)[kernel.name()];
-    return false;
-  }
-
-  void LaunchOn(cudaStream_t stream, const Kernel& kernel, bool timed) {
-    if (timed) timers_.Start(kernel.name(), stream);
-    nvtxRangePushA(kernel.name());
-    const cudaError_t error = LaunchCudaKernel(kernel, properties_.multiProcessorCount, stream);
-    nvtxRangePop();
-    CheckCuda(error, "launch ", kernel.name());
-    if (timed) timers_.Stop(stream);
-  }
-
-  // Makes `follower` wait for what `leader` has been given so far.
-  void Follow(cudaStream_t follower, cudaStream_t leader) {
-    CheckCuda(cudaEventRecord(marker_.get(), leader), "order its work");
-    CheckCuda(cudaStreamWaitEvent(follower, marker_.get()), "order its work");
+    CheckCuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_.get()), "copy");
+    CheckCuda(cudaStreamSynchronize(stream_.get()), "copy");
   }
 
   int index_;
   cudaDeviceProp properties_ = {};
-  Stream main_ = MakeStream();
-  Stream side_ = MakeStream();
-  Event marker_ = MakeEvent(cudaEventDisableTiming);
+  Stream stream_ = MakeStream();
+  CudaTarget target_;
   SampledTimers timers_;
   std::optional<std::map<std::string, int64_t>> recorded_launches_;
 };

@@ -45,14 +45,18 @@ class CudaSweep {
   CUMULO_INLINE void SweepPlane(Mailbox& mailbox) const {
     const int slot = slots_[Run::kSlotsInPlane + neighbour_];
     const uint32_t fluid = inner_row() ? sweep_.bricks.fluid[slot * kHeight + y_] : 0;
+    Begin();
     const Vector<float> kick = sweep_.force.Kick(sweep_.clock);
     Cube<float> h = Model::Collide(Load(slot), sweep_.relaxation);
     StreamInPlane(h, mailbox);
     if (neighbour_ == Run::kOwnSlot && (fluid >> x_ & 1)) Store(slot, h, kick);
+    End();
   }
 
   CUMULO_INLINE void SweepRun(Shared& shared) const {
-    State<Model, float> next = Load(slots_[neighbour_]);
+    const int first = slots_[neighbour_];
+    Begin();
+    State<Model, float> next = Load(first);
     ShareTables(shared);
     const int* slot = shared.slots + neighbour_;
     const uint32_t own_bit = neighbour_ == Run::kOwnSlot ? 1U << x_ : 0;
@@ -80,9 +84,20 @@ class CudaSweep {
       if (z == run_.depth) break;
       plane(z + 1, std::integral_constant<int, 1>{});
     }
+    End();
   }
 
  private:
+  // The launch before has itself waited for all earlier ones by the time that this one starts.
+  CUMULO_INLINE void Begin() const {
+    if (!sweep_.beside_previous) WaitForEarlierLaunch();
+    AllowNextLaunch();
+  }
+  // The next launch waits for this one alone, so this must not end before the one beside it.
+  CUMULO_INLINE void End() const {
+    if (blockIdx.x == 0) WaitForEarlierLaunch();
+  }
+
   CUMULO_INLINE bool inner_row() const { return y_ >= 0 && y_ < kHeight; }
 
   CUMULO_INLINE State<Model, float> Load(int slot) const {

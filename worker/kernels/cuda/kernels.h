@@ -12,9 +12,15 @@ struct Kernel;
 inline constexpr BrickShape kCudaBrick = {30, 10};
 inline constexpr int kSweepsPerMultiprocessor = 2;
 
-// Loads every kernel onto the current GPU, so that no first launch is slow.
-cudaError_t LoadCudaKernels();
+// What a launch needs to know of the GPU.
+struct CudaTarget {
+  int multiprocessors = 0;
+  bool can_start_early = false;
+};
 
-cudaError_t LaunchCudaKernel(const Kernel& kernel, int multiprocessors, cudaStream_t stream);
+// Loads every kernel onto the current GPU, so that no first launch is slow.
+cudaError_t LoadCudaKernels(CudaTarget& target);
+
+cudaError_t LaunchCudaKernel(const Kernel& kernel, const CudaTarget& target, cudaStream_t stream);
 
 }  // namespace cumulo

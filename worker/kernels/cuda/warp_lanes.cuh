@@ -7,6 +7,18 @@
 
 namespace cumulo {
 
+// Programmatic dependent launch. Before Hopper, launches simply follow each other.
+CUMULO_INLINE void WaitForEarlierLaunch() {
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize();
+#endif
+}
+CUMULO_INLINE void AllowNextLaunch() {
+#if __CUDA_ARCH__ >= 900
+  cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
 // What kernels ask of a back end, for a warp: each thread's Real is one cell. cpu/simd_lanes.h
 // describes the functions.
 //
@@ -21,6 +33,10 @@ struct WarpLanes {
   static CUMULO_INLINE int lane() { return threadIdx.x % kWidth; }
   static CUMULO_INLINE BrickShape ShapeOf(const BrickView&) {
     return {kShape.width, kShape.height};
+  }
+  static CUMULO_INLINE void AwaitEarlierLaunches() {
+    WaitForEarlierLaunch();
+    AllowNextLaunch();
   }
   static CUMULO_INLINE int CountBits(uint32_t bits) { return __popc(bits); }
   static CUMULO_INLINE float Index() { return lane(); }
@@ -48,7 +64,8 @@ struct WarpLanes {
   static CUMULO_INLINE State<Model, float> LoadAt(const float* state, uint32_t slot, int place) {
     State<Model, float> words;
     ForEachRun<Model>(state, slot, place, [&](const auto* from, int word) {
-      const auto run = *from;
+      // Past the L1 cache, which an overlapping launch may have filled before the last write.
+      const auto run = __ldcg(from);
       memcpy(&words[word], &run, sizeof run);
     });
     return words;
@@ -77,13 +94,13 @@ struct WarpLanes {
     return LoadAt<Model>(state, slot, place + min(lane(), shape.width - 1));
   }
   template <class Model>
-  static CUMULO_INLINE State<Model, float> LoadCells(const float* state, const CellId* cells) {
-    return LoadCell<Model>(state, cells[lane()]);
+  static CUMULO_INLINE State<Model, float> LoadCells(const float* state, Places cell) {
+    return LoadCell<Model>(state, cell);
   }
   template <class Model>
-  static CUMULO_INLINE void StoreCells(float* state, const CellId* cells,
+  static CUMULO_INLINE void StoreCells(float* state, Places cell,
                                        const State<Model, float>& words) {
-    if (const CellId cell = cells[lane()]; cell != 0) StoreCell<Model>(state, cell, words);
+    if (cell != 0) StoreCell<Model>(state, cell, words);
   }
 
   template <class F>

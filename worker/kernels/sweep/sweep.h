@@ -10,6 +10,7 @@ namespace cumulo {
 struct Sweep {
   static constexpr char kName[] = "sweep";
   static constexpr int kGrain = 1;
+  static constexpr bool kStartsEarly = true;
   int64_t items;
   BrickView bricks;
   const float* in;
@@ -18,6 +19,8 @@ struct Sweep {
   Relaxation relaxation;
   BodyForce force;
   Clock clock;
+  // Whether it may run beside the launch before it, which must start early itself.
+  bool beside_previous;
 };
 
 // Whether the model's state needs anything from the line (i, j) along z.
