@@ -38,10 +38,11 @@ absl::StatusOr<CaseFile> CaseFile::Read(const std::filesystem::path& path,
 
 absl::StatusOr<CaseFile> CaseFile::Parse(const std::string& text, const std::string& name,
                                          const std::vector<std::string>& overrides) {
-  CUMULO_ASSIGN_OR_RETURN(Node root, ParseDocument(text, name, /*numbered=*/true));
-  if (root.kind != Node::Kind::kMap) {
+  CUMULO_ASSIGN_OR_RETURN(YamlNode root, ParseDocument(text, name, /*numbered=*/true));
+  if (root.kind != YamlNode::Kind::kMap) {
     return absl::InvalidArgumentError(
-        name + (root.kind == Node::Kind::kNull ? ": the file is empty" : ": this is not a case") +
+        name +
+        (root.kind == YamlNode::Kind::kNull ? ": the file is empty" : ": this is not a case") +
         "; a case is YAML or JSON with the keys domain, fluid, boundaries and time");
   }
   for (const std::string& assignment : overrides) {

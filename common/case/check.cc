@@ -105,9 +105,9 @@ class Checker {
 
   void Name(const std::string& name, std::set<std::string>& taken, const std::string& owner) {
     const std::string field = owner + ".name";
-    Require(!absl::StripAsciiWhitespace(name).empty(), field,
-            "is missing; give a name for the results");
-    Require(taken.insert(name).second, field, Quoted(name) + " is used twice; choose another name");
+    Require(!name.empty(), field, "is missing; give a name for the results");
+    Require(taken.insert(name).second, field,
+            QuotedExcerpt(name) + " is used twice; choose another name");
   }
 
   void CheckDomain() {
@@ -248,8 +248,9 @@ class Checker {
     const std::string extension =
         absl::AsciiStrToLower(std::filesystem::path(mesh.file()).extension().string());
     Require(!mesh.file().empty(), field + ".file", "is missing; name an STL, OBJ or PLY file");
-    Require(extension == ".stl" || extension == ".obj" || extension == ".ply", field + ".file",
-            Quoted(mesh.file()) + " must end in .stl, .obj or .ply; export it in one of them");
+    Require(
+        extension == ".stl" || extension == ".obj" || extension == ".ply", field + ".file",
+        QuotedExcerpt(mesh.file()) + " must end in .stl, .obj or .ply; export it in one of them");
     const std::string& digest = mesh.digest();
     Require(digest.empty() || (digest.size() == kDigestDigits &&
                                digest.find_first_not_of("0123456789abcdef") == std::string::npos),

@@ -34,7 +34,11 @@ absl::Status CheckText(const std::string& text, const std::string& path) {
   }
   if (ValidUtf8(text) != text) return CaseError(path, "is not UTF-8; save the case as UTF-8");
   if (std::ranges::any_of(text, absl::ascii_iscntrl)) {
-    return CaseError(path, Quoted(text) + " holds a line break or another control character");
+    return CaseError(path,
+                     QuotedExcerpt(text) + " holds a line break or another control character");
+  }
+  if (absl::StripAsciiWhitespace(text) != text) {
+    return CaseError(path, QuotedExcerpt(text) + " starts or ends with a space; remove it");
   }
   return absl::OkStatus();
 }

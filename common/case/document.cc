@@ -4,6 +4,7 @@
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
 #include <absl/strings/str_split.h>
 #include <yaml-cpp/emitterstyle.h>
 #include <yaml-cpp/eventhandler.h>
@@ -12,6 +13,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 #include <sstream>
 
@@ -25,12 +27,12 @@ constexpr size_t kMostBytes = size_t{128} << 20;
 // The parser finds empty documents without end after a stray comma.
 constexpr int kMostDocuments = 16;
 
-// Builds Nodes from the parser's events. Faults are thrown, as the parser's own are.
+// Builds YamlNodes from the parser's events. Faults are thrown, as the parser's own are.
 class Builder : public YAML::EventHandler {
  public:
   Builder(std::string source, bool numbered) : source_(std::move(source)), numbered_(numbered) {}
 
-  Node TakeRoot() { return std::move(root_); }
+  YamlNode TakeRoot() { return std::move(root_); }
   std::string Place(const YAML::Mark& mark) const {
     return numbered_ && !mark.is_null() ? absl::StrCat(source_, ":", mark.line + 1) : source_;
   }
@@ -40,15 +42,15 @@ class Builder : public YAML::EventHandler {
   }
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    Add(Make(Node::Kind::kNull, mark), mark, anchor);
+    Add(Make(YamlNode::Kind::kNull, mark), mark, anchor);
   }
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
     if (tag.size() > 1 && tag[0] == '!') {
       throw YAML::ParserException(mark, "tags such as " + tag + " have no meaning in a case");
     }
-    Node node = Make(Node::Kind::kScalar, mark);
-    node.text = text;
+    YamlNode node = Make(YamlNode::Kind::kScalar, mark);
+    node.text = std::string(absl::StripAsciiWhitespace(text));
     Add(std::move(node), mark, anchor);
   }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -58,11 +60,11 @@ class Builder : public YAML::EventHandler {
   }
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
-    Open(Node::Kind::kList, mark, anchor);
+    Open(YamlNode::Kind::kList, mark, anchor);
   }
   void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value /*style*/) override {
-    Open(Node::Kind::kMap, mark, anchor);
+    Open(YamlNode::Kind::kMap, mark, anchor);
   }
   void OnSequenceEnd() override { Close(); }
   void OnMapEnd() override { Close(); }
@@ -70,7 +72,7 @@ class Builder : public YAML::EventHandler {
  private:
   // A list or map that has not ended yet.
   struct Collection {
-    Node node;
+    YamlNode node;
     YAML::Mark mark;
     YAML::anchor_t anchor = YAML::NullAnchor;
     std::set<std::string> keys;
@@ -79,29 +81,30 @@ class Builder : public YAML::EventHandler {
   };
 
   void Spend(size_t bytes, size_t depth, const YAML::Mark& mark) {
-    bytes_ += sizeof(Node) + source_.size() + bytes;
+    bytes_ += sizeof(YamlNode) + source_.size() + bytes;
     if (bytes_ > kMostBytes) {
       throw YAML::ParserException(mark, "far too many values for a case, counting aliases");
     }
     if (depth > kDeepestNesting) throw YAML::ParserException(mark, "nested too deeply");
   }
 
-  Node Make(Node::Kind kind, const YAML::Mark& mark) {
+  YamlNode Make(YamlNode::Kind kind, const YAML::Mark& mark) {
     Spend(0, open_.size(), mark);
-    Node node;
+    YamlNode node;
     node.kind = kind;
     node.place = Place(mark);
     return node;
   }
 
-  Node Copy(const Node& node, const YAML::Mark& mark, size_t depth) {
+  YamlNode Copy(const YamlNode& node, const YAML::Mark& mark, size_t depth) {
     Spend(node.key.size() + node.text.size(), depth, mark);
-    Node copy{node.kind, node.key, node.text, node.place, {}};
-    for (const Node& child : node.children) copy.children.push_back(Copy(child, mark, depth + 1));
+    YamlNode copy{node.kind, node.key, node.text, node.place, {}};
+    for (const YamlNode& child : node.children)
+      copy.children.push_back(Copy(child, mark, depth + 1));
     return copy;
   }
 
-  void Open(Node::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
+  void Open(YamlNode::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
     open_.push_back({Make(kind, mark), mark, anchor, {}, false});
   }
 
@@ -114,34 +117,34 @@ class Builder : public YAML::EventHandler {
 
   // YAML's merge key, `<<: *other`, brings in the entries that a map does not give itself.
   static void Merge(Collection& map) {
-    Node merged = *map.node.Find("<<");
-    std::erase_if(map.node.children, [](const Node& entry) { return entry.key == "<<"; });
-    if (merged.kind != Node::Kind::kMap) {
+    YamlNode merged = *map.node.Find("<<");
+    std::erase_if(map.node.children, [](const YamlNode& entry) { return entry.key == "<<"; });
+    if (merged.kind != YamlNode::Kind::kMap) {
       throw YAML::ParserException(map.mark, "<< takes the alias of one map");
     }
-    for (Node& entry : merged.children) {
+    for (YamlNode& entry : merged.children) {
       if (!map.keys.contains(entry.key)) map.node.children.push_back(std::move(entry));
     }
   }
 
-  void Add(Node node, const YAML::Mark& mark, YAML::anchor_t anchor) {
+  void Add(YamlNode node, const YAML::Mark& mark, YAML::anchor_t anchor) {
     if (anchor != YAML::NullAnchor) anchors_[anchor] = Copy(node, mark, 0);
     if (open_.empty()) return SetRoot(std::move(node), mark);
     Collection& parent = open_.back();
-    if (parent.node.kind == Node::Kind::kList) {
+    if (parent.node.kind == YamlNode::Kind::kList) {
       parent.node.children.push_back(std::move(node));
     } else if (!std::exchange(parent.awaits_value, !parent.awaits_value)) {
       AddKey(parent, node, mark);
     } else {
-      Node& entry = parent.node.children.back();
+      YamlNode& entry = parent.node.children.back();
       entry.kind = node.kind;
       entry.text = std::move(node.text);
       entry.children = std::move(node.children);
     }
   }
 
-  void AddKey(Collection& map, const Node& key, const YAML::Mark& mark) {
-    if (key.kind != Node::Kind::kScalar) {
+  void AddKey(Collection& map, const YamlNode& key, const YAML::Mark& mark) {
+    if (key.kind != YamlNode::Kind::kScalar) {
       throw YAML::ParserException(mark, "expected a key; look for a stray comma or bracket");
     }
     // `{radius: 0,5}` is a map with the second key 5.
@@ -151,12 +154,12 @@ class Builder : public YAML::EventHandler {
     if (!map.keys.insert(key.text).second) {
       throw YAML::ParserException(mark, key.text + " is given twice; remove one");
     }
-    map.node.children.push_back({Node::Kind::kNull, key.text, "", Place(mark), {}});
+    map.node.children.push_back({YamlNode::Kind::kNull, key.text, "", Place(mark), {}});
   }
 
-  void SetRoot(Node node, const YAML::Mark& mark) {
-    if (node.kind == Node::Kind::kNull) return;
-    if (root_.kind != Node::Kind::kNull) {
+  void SetRoot(YamlNode node, const YAML::Mark& mark) {
+    if (node.kind == YamlNode::Kind::kNull) return;
+    if (root_.kind != YamlNode::Kind::kNull) {
       throw YAML::ParserException(mark, "a second document starts here; a file holds one case");
     }
     root_ = std::move(node);
@@ -164,60 +167,99 @@ class Builder : public YAML::EventHandler {
 
   std::string source_;
   bool numbered_;
-  Node root_;
+  YamlNode root_;
   std::vector<Collection> open_;
-  std::map<YAML::anchor_t, Node> anchors_;
+  std::map<YAML::anchor_t, YamlNode> anchors_;
   size_t bytes_ = 0;
   int documents_ = 0;
 };
 
-bool IndentedWithTab(const std::string& text, int line) {
-  for (const absl::string_view content : absl::StrSplit(text, '\n')) {
-    if (line-- > 0) continue;
-    return absl::StrContains(content.substr(0, content.find_first_not_of(" \t")), '\t');
+// Rewrites two valid forms that the parser does not know: lines that end in CR alone, and JSON's
+// escape of one character as a pair of UTF-16 surrogates.
+std::string Normalized(std::string text) {
+  if (!absl::StrContains(text, '\n')) std::ranges::replace(text, '\r', '\n');
+  const auto surrogate = [&text](size_t at, uint32_t first) -> std::optional<uint32_t> {
+    uint32_t unit = 0;
+    const bool escape = at + 6 <= text.size() && text.compare(at, 2, "\\u") == 0 &&
+                        absl::SimpleHexAtoi(text.substr(at + 2, 4), &unit);
+    return escape && unit - first < 0x400 ? std::optional(unit - first) : std::nullopt;
+  };
+  std::string result;
+  for (size_t at = 0; at < text.size();) {
+    const auto high = surrogate(at, 0xd800);
+    if (const auto low = high ? surrogate(at + 6, 0xdc00) : std::nullopt) {
+      absl::StrAppendFormat(&result, "\\U%08x", 0x10000 + (*high << 10) + *low);
+      at += 12;
+    } else {
+      result += text[at++];
+    }
   }
-  return false;
+  return result;
 }
 
-std::string Explain(const YAML::Exception& error, const std::string& text) {
+// What is wrong with a line, if it is something that a reader's eye passes over.
+std::optional<std::string> SubtleFault(absl::string_view line) {
+  const absl::string_view content = absl::StripLeadingAsciiWhitespace(line);
+  if (absl::StrContains(line, "\u00a0")) return "replace the no-break space with a plain one";
+  if (absl::StartsWith(content, "//")) return "start a comment with #, not //";
+  if (absl::StartsWith(content, "```")) return "remove the ``` around the case";
+  return std::nullopt;
+}
+
+std::string Explain(const YAML::Exception& error, absl::string_view line) {
   namespace message = YAML::ErrorMsg;
   if (error.msg == message::END_OF_MAP_FLOW) return "a , or } is missing here or just above";
   if (error.msg == message::END_OF_SEQ_FLOW) return "a , or ] is missing here or just above";
-  for (const char* layout :
-       {message::MAP_VALUE, message::BLOCK_ENTRY, message::END_OF_MAP, message::END_OF_SEQ}) {
-    if (error.msg != layout) continue;
-    if (IndentedWithTab(text, error.mark.line)) return "indent with spaces; YAML forbids tabs";
-    return "this is not valid YAML; check the indentation, and quote text that holds a colon";
+  if (error.msg == message::MAP_VALUE || error.msg == message::BLOCK_ENTRY ||
+      error.msg == message::END_OF_MAP || error.msg == message::END_OF_SEQ) {
+    return absl::StrContains(line.substr(0, line.find_first_not_of(" \t")), '\t')
+               ? "indent with spaces; YAML forbids tabs"
+               : "this is not valid YAML; check the indentation, and quote text that holds a colon";
   }
-  if (absl::StartsWith(error.msg, message::INVALID_ESCAPE)) {
+  if (absl::StartsWith(error.msg, message::INVALID_ESCAPE) || error.msg == message::INVALID_HEX) {
     return "a backslash in double quotes starts an escape; write paths with /";
   }
-  return Printable(error.msg);
+  return Excerpt(error.msg);
+}
+
+absl::Status SyntaxError(const YAML::Exception& error, const std::string& text,
+                         const Builder& builder) {
+  const std::vector<absl::string_view> lines = absl::StrSplit(text, '\n');
+  const int line = std::clamp<int>(error.mark.line, 0, lines.size() - 1);
+  // The parser may stumble only a line or two after the fault.
+  YAML::Mark mark;
+  for (mark.line = std::max(0, line - 2); mark.line <= line; ++mark.line) {
+    if (const auto fault = SubtleFault(lines[mark.line])) {
+      return absl::InvalidArgumentError(builder.Place(mark) + ": " + *fault);
+    }
+  }
+  return absl::InvalidArgumentError(builder.Place(error.mark) + ": " + Explain(error, lines[line]));
 }
 
 }  // namespace
 
-Node* Node::Find(const std::string& name) {
-  const auto found = std::ranges::find(children, name, &Node::key);
+YamlNode* YamlNode::Find(const std::string& name) {
+  const auto found = std::ranges::find(children, name, &YamlNode::key);
   return found == children.end() ? nullptr : &*found;
 }
 
-void Node::ExpandBareWord() {
-  children = {Node{Kind::kNull, absl::AsciiStrToLower(text), "", place, {}}};
+void YamlNode::ExpandBareWord() {
+  children = {YamlNode{Kind::kNull, absl::AsciiStrToLower(text), "", place, {}}};
   kind = Kind::kMap;
   text.clear();
 }
 
-absl::StatusOr<Node> ParseDocument(const std::string& text, const std::string& source,
-                                   bool numbered) {
+absl::StatusOr<YamlNode> ParseDocument(const std::string& text, const std::string& source,
+                                       bool numbered) {
   Builder builder(source, numbered);
+  const std::string normal = Normalized(text);
   try {
-    std::istringstream stream(text);
+    std::istringstream stream(normal);
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    return absl::InvalidArgumentError(builder.Place(error.mark) + ": " + Explain(error, text));
+    return SyntaxError(error, normal, builder);
   }
   return builder.TakeRoot();
 }

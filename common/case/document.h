@@ -8,26 +8,26 @@
 namespace cumulo {
 
 // A YAML value. Aliases and merge keys are expanded, so no two nodes share anything.
-struct Node {
+struct YamlNode {
   enum class Kind { kNull, kScalar, kList, kMap };
 
   // The entry of a map with this key, or null.
-  Node* Find(const std::string& name);
+  YamlNode* Find(const std::string& name);
   // Turns a choice written as a bare word, `wall`, into `{wall: }`.
   void ExpandBareWord();
 
   Kind kind = Kind::kNull;
   // Its key, if it is an entry of a map.
   std::string key;
-  // A scalar's text.
+  // A scalar's text, without spaces around it.
   std::string text;
   // Where it was written, such as "case.yaml:12".
   std::string place;
-  std::vector<Node> children;
+  std::vector<YamlNode> children;
 };
 
 // Reads one YAML or JSON document. Places are `source`, with the line if `numbered`.
-absl::StatusOr<Node> ParseDocument(const std::string& text, const std::string& source,
-                                   bool numbered);
+absl::StatusOr<YamlNode> ParseDocument(const std::string& text, const std::string& source,
+                                       bool numbered);
 
 }  // namespace cumulo

@@ -84,7 +84,7 @@ std::string ExplainUnknownName(const std::string& name, const Parameters& parame
   std::vector<std::string> known = BuiltInNames();
   for (const auto& entry : parameters) known.push_back(entry.first);
   const std::string suggestion = Suggestion(name, known);
-  return absl::StrCat(Printable(name), " is not defined; ",
+  return absl::StrCat(Excerpt(name), " is not defined; ",
                       name.size() > 2 && absl::EndsWith(suggestion, "?")
                           ? suggestion
                           : "add it to parameters or, if it is a unit, give a bare number in SI");
@@ -104,11 +104,11 @@ std::string Explain(const mu::ParserError& error, const Parameters& parameters) 
     case mu::ecUNEXPECTED_FUN:
     case mu::ecUNEXPECTED_VAL:
     case mu::ecUNEXPECTED_VAR:
-      return "an operator such as * is missing before " + Quoted(token);
+      return "an operator such as * is missing before " + QuotedExcerpt(token);
     default:
       break;
   }
-  return Printable(error.GetMsg());
+  return Excerpt(error.GetMsg());
 }
 
 absl::StatusOr<Formula> Constant(double number, const std::string& field) {
@@ -174,7 +174,7 @@ absl::StatusOr<double> EvaluateNumber(const std::string& text, const Parameters&
   value.set_string_value(text);
   CUMULO_ASSIGN_OR_RETURN(Formula formula, Formula::Parse(value, parameters, field));
   if (!formula.constant()) {
-    return CaseError(field, "is one number, so " + Quoted(text) + " cannot use x, y or z");
+    return CaseError(field, "is one number, so " + QuotedExcerpt(text) + " cannot use x, y or z");
   }
   return formula({});
 }
@@ -192,7 +192,8 @@ absl::StatusOr<Formula> Formula::Parse(const google::protobuf::Value& value,
   if (double number = 0; absl::SimpleAtod(plain, &number)) return Constant(number, field);
 
   const auto refuse = [&](const std::string& reason) {
-    return CaseError(field, "cannot read " + Quoted(text) + " as a number or formula: " + reason);
+    return CaseError(field,
+                     "cannot read " + QuotedExcerpt(text) + " as a number or formula: " + reason);
   };
   if (const std::string fault = HiddenFault(text); !fault.empty()) return refuse(fault);
   try {

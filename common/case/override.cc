@@ -22,7 +22,7 @@ constexpr size_t kMostSteps = 32;
 // Walks down a document and its schema together, creating what is missing.
 class Cursor {
  public:
-  Cursor(Node& root, std::string place) : node_(&root), place_(std::move(place)) {}
+  Cursor(YamlNode& root, std::string place) : node_(&root), place_(std::move(place)) {}
 
   // `step` is a key, or an index such as `[0]`.
   absl::Status Enter(absl::string_view step) {
@@ -35,7 +35,7 @@ class Cursor {
     return Error("write a path as in domain.cell_size or bodies[0].mesh.file");
   }
 
-  void Assign(Node value) {
+  void Assign(YamlNode value) {
     value.key = node_->key;
     value.place = place_;
     *node_ = std::move(value);
@@ -47,16 +47,17 @@ class Cursor {
   }
 
   absl::Status EnterKey(const std::string& key) {
-    if (node_->kind == Node::Kind::kScalar && type_ && IsChoice(*type_)) node_->ExpandBareWord();
-    if (node_->kind == Node::Kind::kNull) node_->kind = Node::Kind::kMap;
-    if (node_->kind == Node::Kind::kList) {
+    if (node_->kind == YamlNode::Kind::kScalar && type_ && IsChoice(*type_))
+      node_->ExpandBareWord();
+    if (node_->kind == YamlNode::Kind::kNull) node_->kind = YamlNode::Kind::kMap;
+    if (node_->kind == YamlNode::Kind::kList) {
       return Error(absl::StrCat(path_, " is a list; pick an item, as in ", path_, "[0]"));
     }
-    if (node_->kind != Node::Kind::kMap) return Error(path_ + " has no settings inside it");
+    if (node_->kind != YamlNode::Kind::kMap) return Error(path_ + " has no settings inside it");
 
     const FieldDescriptor* field = type_ ? type_->FindFieldByName(key) : nullptr;
     if (field && field->real_containing_oneof()) DropOtherChoices(*field);
-    Node* entry = node_->Find(key);
+    YamlNode* entry = node_->Find(key);
     node_ = entry ? entry : Append(key);
     type_ = field ? field->message_type() : nullptr;
     path_ = KeyPath(path_, key);
@@ -64,8 +65,9 @@ class Cursor {
   }
 
   absl::Status EnterItem(size_t index) {
-    if (node_->kind == Node::Kind::kNull) node_->kind = Node::Kind::kList;
-    if (node_->kind != Node::Kind::kList) return Error(path_ + " is not a list; set it as a whole");
+    if (node_->kind == YamlNode::Kind::kNull) node_->kind = YamlNode::Kind::kList;
+    if (node_->kind != YamlNode::Kind::kList)
+      return Error(path_ + " is not a list; set it as a whole");
     const size_t size = node_->children.size();
     if (index > size) {
       return Error(
@@ -76,18 +78,18 @@ class Cursor {
     return absl::OkStatus();
   }
 
-  Node* Append(const std::string& key) {
-    return &node_->children.emplace_back(Node{Node::Kind::kNull, key, "", place_, {}});
+  YamlNode* Append(const std::string& key) {
+    return &node_->children.emplace_back(YamlNode{YamlNode::Kind::kNull, key, "", place_, {}});
   }
 
   void DropOtherChoices(const FieldDescriptor& chosen) {
-    std::erase_if(node_->children, [&](const Node& entry) {
+    std::erase_if(node_->children, [&](const YamlNode& entry) {
       const FieldDescriptor* other = type_->FindFieldByName(entry.key);
       return other && other != &chosen && other->containing_oneof() == chosen.containing_oneof();
     });
   }
 
-  Node* node_;
+  YamlNode* node_;
   const Descriptor* type_ = v1::Case::descriptor();
   std::string path_;
   std::string place_;
@@ -95,18 +97,18 @@ class Cursor {
 
 }  // namespace
 
-absl::Status ApplyOverride(const std::string& assignment, Node& root) {
+absl::Status ApplyOverride(const std::string& assignment, YamlNode& root) {
   std::pair<std::string, std::string> sides = absl::StrSplit(assignment, absl::MaxSplits('=', 1));
   auto& [path, text] = sides;
   absl::StripAsciiWhitespace(&path);
   absl::StripAsciiWhitespace(&text);
-  const std::string place = "--set " + Printable(path);
+  const std::string place = "--set " + Excerpt(path);
   const std::vector<std::string> steps =
       absl::StrSplit(absl::StrReplaceAll(path, {{"[", ".["}}), '.');
   if (text.empty() || steps.size() > kMostSteps || steps[0].empty()) {
     return absl::InvalidArgumentError(place + ": write PATH=VALUE, as in domain.cell_size=0.01");
   }
-  CUMULO_ASSIGN_OR_RETURN(Node value, ParseDocument(text, place, /*numbered=*/false));
+  CUMULO_ASSIGN_OR_RETURN(YamlNode value, ParseDocument(text, place, /*numbered=*/false));
   Cursor cursor(root, place);
   for (const std::string& step : steps) CUMULO_RETURN_IF_ERROR(cursor.Enter(step));
   cursor.Assign(std::move(value));

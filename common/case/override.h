@@ -8,6 +8,6 @@
 namespace cumulo {
 
 // Applies the PATH=VALUE of a `--set` to a case's document. Keys are checked when it is read.
-absl::Status ApplyOverride(const std::string& assignment, Node& root);
+absl::Status ApplyOverride(const std::string& assignment, YamlNode& root);
 
 }  // namespace cumulo

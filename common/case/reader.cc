@@ -19,11 +19,11 @@ using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 using google::protobuf::Value;
 
-absl::Status WrongKind(const Node& node, const std::string& path, const std::string& expected) {
-  const std::string found = node.kind == Node::Kind::kScalar ? Quoted(node.text)
-                            : node.kind == Node::Kind::kList ? "a list"
-                            : node.kind == Node::Kind::kMap  ? "keys with values"
-                                                             : "nothing";
+absl::Status WrongKind(const YamlNode& node, const std::string& path, const std::string& expected) {
+  const std::string found = node.kind == YamlNode::Kind::kScalar ? QuotedExcerpt(node.text)
+                            : node.kind == YamlNode::Kind::kList ? "a list"
+                            : node.kind == YamlNode::Kind::kMap  ? "keys with values"
+                                                                 : "nothing";
   return CaseError(path, absl::StrCat("expected ", expected, ", but found ", found));
 }
 
@@ -37,10 +37,10 @@ absl::Status UnknownKey(const Descriptor& type, const std::string& key, const st
                                       Suggestion(key, KeysOf(type))));
 }
 
-absl::StatusOr<int> ReadEnum(const Node& node, const EnumDescriptor& type,
+absl::StatusOr<int> ReadEnum(const YamlNode& node, const EnumDescriptor& type,
                              const std::string& path) {
   const std::string words = ListInWords(WordsOf(type), "or");
-  if (node.kind != Node::Kind::kScalar) return WrongKind(node, path, words);
+  if (node.kind != YamlNode::Kind::kScalar) return WrongKind(node, path, words);
   for (int i = 0; i < type.value_count(); ++i) {
     const auto& value = *type.value(i);
     if (absl::EqualsIgnoreCase(node.text, WordOf(value)) || node.text == value.name()) {
@@ -50,13 +50,13 @@ absl::StatusOr<int> ReadEnum(const Node& node, const EnumDescriptor& type,
   if (IsPlanned(type.name(), node.text)) {
     return CaseError(path, absl::StrCat(node.text, " is not supported yet; use ", words));
   }
-  return CaseError(path, absl::StrCat("unknown value ", Quoted(node.text), "; ",
+  return CaseError(path, absl::StrCat("unknown value ", QuotedExcerpt(node.text), "; ",
                                       Suggestion(node.text, WordsOf(type))));
 }
 
-absl::Status ReadFormula(const Node& node, const FieldDescriptor& field, const std::string& path,
-                         Value& value) {
-  if (node.kind != Node::Kind::kScalar) return WrongKind(node, path, "a number or a formula");
+absl::Status ReadFormula(const YamlNode& node, const FieldDescriptor& field,
+                         const std::string& path, Value& value) {
+  if (node.kind != YamlNode::Kind::kScalar) return WrongKind(node, path, "a number or a formula");
   if (IsPlanned(field.containing_type()->name() + "." + field.name(), node.text)) {
     return CaseError(path, node.text + " is not supported yet; give a number or a formula");
   }
@@ -69,11 +69,11 @@ absl::Status ReadFormula(const Node& node, const FieldDescriptor& field, const s
 }
 
 // Turns the short form of a list into the list: `-y` for a direction, or one word for its items.
-absl::Status ExpandList(Node& node, const FieldDescriptor& field, const std::string& path) {
+absl::Status ExpandList(YamlNode& node, const FieldDescriptor& field, const std::string& path) {
   const auto add = [&node](const std::string& text) {
-    node.children.push_back({Node::Kind::kScalar, "", text, node.place, {}});
+    node.children.push_back({YamlNode::Kind::kScalar, "", text, node.place, {}});
   };
-  if (node.kind == Node::Kind::kScalar && field.enum_type()) {
+  if (node.kind == YamlNode::Kind::kScalar && field.enum_type()) {
     add(node.text);
   } else if (IsDirection(field)) {
     absl::string_view word = node.text;
@@ -94,11 +94,11 @@ class Reader {
  public:
   explicit Reader(std::map<std::string, std::string>& places) : places_(places) {}
 
-  absl::StatusOr<v1::Case> Read(Node& root) {
+  absl::StatusOr<v1::Case> Read(YamlNode& root) {
     // Parameters are read first, since any other number may use them.
-    if (Node* parameters = root.Find("parameters")) {
+    if (YamlNode* parameters = root.Find("parameters")) {
       CUMULO_RETURN_IF_ERROR(ReadParameters(*parameters));
-      parameters->kind = Node::Kind::kNull;
+      parameters->kind = YamlNode::Kind::kNull;
     }
     v1::Case spec;
     *spec.mutable_parameters() = parameters_;
@@ -108,18 +108,18 @@ class Reader {
 
  private:
   // A parameter may use others, in any order, so those that fail are tried again.
-  absl::Status ReadParameters(const Node& node) {
+  absl::Status ReadParameters(const YamlNode& node) {
     places_[node.key] = node.place;
-    if (node.kind != Node::Kind::kMap && node.kind != Node::Kind::kNull) {
+    if (node.kind != YamlNode::Kind::kMap && node.kind != YamlNode::Kind::kNull) {
       return WrongKind(node, node.key, "names with numbers, as in {alpha: 4}");
     }
-    std::vector<Node> waiting = node.children;
-    for (const Node& entry : waiting) {
+    std::vector<YamlNode> waiting = node.children;
+    for (const YamlNode& entry : waiting) {
       const std::string path = KeyPath(node.key, entry.key);
       places_[path] = entry.place;
       CUMULO_RETURN_IF_ERROR(CheckParameterName(entry.key, path));
     }
-    const auto define = [&](const Node& entry) {
+    const auto define = [&](const YamlNode& entry) {
       const absl::StatusOr<double> number = ReadNumber(entry, node.key);
       if (number.ok()) parameters_[entry.key] = *number;
       return number.ok();
@@ -130,29 +130,29 @@ class Reader {
   }
 
   // With stand-ins for the undefined parameters, only one that is wrong in itself still fails.
-  absl::Status ParameterFault(const std::vector<Node>& undefined) {
+  absl::Status ParameterFault(const std::vector<YamlNode>& undefined) {
     double stand_in = 1;
-    for (const Node& entry : undefined) parameters_[entry.key] = stand_in /= 1.1;
-    for (const Node& entry : undefined) {
+    for (const YamlNode& entry : undefined) parameters_[entry.key] = stand_in /= 1.1;
+    for (const YamlNode& entry : undefined) {
       CUMULO_RETURN_IF_ERROR(ReadNumber(entry, KeyPath("parameters", entry.key)).status());
     }
     return CaseError(KeyPath("parameters", undefined[0].key),
                      "parameters depend on each other in a circle; give one of them a number");
   }
 
-  absl::StatusOr<double> ReadNumber(const Node& node, const std::string& path) const {
-    if (node.kind != Node::Kind::kScalar) return WrongKind(node, path, "a number");
+  absl::StatusOr<double> ReadNumber(const YamlNode& node, const std::string& path) const {
+    if (node.kind != YamlNode::Kind::kScalar) return WrongKind(node, path, "a number");
     return EvaluateNumber(node.text, parameters_, path);
   }
 
-  absl::Status ReadMessage(Node& node, const std::string& path, Message& message) {
+  absl::Status ReadMessage(YamlNode& node, const std::string& path, Message& message) {
     const Descriptor& type = *message.GetDescriptor();
-    if (node.kind == Node::Kind::kScalar && IsChoice(type)) node.ExpandBareWord();
-    if (node.kind != Node::Kind::kMap && node.kind != Node::Kind::kNull) {
+    if (node.kind == YamlNode::Kind::kScalar && IsChoice(type)) node.ExpandBareWord();
+    if (node.kind != YamlNode::Kind::kMap && node.kind != YamlNode::Kind::kNull) {
       const std::string keys = ListInWords(KeysOf(type), "or");
       return WrongKind(node, path, keys.empty() ? "nothing" : "`key: value` for " + keys);
     }
-    for (Node& entry : node.children) {
+    for (YamlNode& entry : node.children) {
       const std::string entry_path = KeyPath(path, entry.key);
       places_[entry_path] = entry.place;
       const FieldDescriptor* field = type.FindFieldByName(entry.key);
@@ -162,18 +162,18 @@ class Reader {
     return absl::OkStatus();
   }
 
-  absl::Status ReadField(Node& node, const FieldDescriptor& field, const std::string& path,
+  absl::Status ReadField(YamlNode& node, const FieldDescriptor& field, const std::string& path,
                          Message& message) {
     // A key with no value is left out, unless it makes a choice.
     if (const auto* choice = field.real_containing_oneof()) {
       if (const auto* other = message.GetReflection()->GetOneofFieldDescriptor(message, choice)) {
         return CaseError(path, "cannot be given together with " + other->name() + "; keep one");
       }
-    } else if (node.kind == Node::Kind::kNull) {
+    } else if (node.kind == YamlNode::Kind::kNull) {
       return absl::OkStatus();
     }
     if (!field.is_repeated()) return ReadValue(node, field, path, message);
-    if (node.kind != Node::Kind::kList) CUMULO_RETURN_IF_ERROR(ExpandList(node, field, path));
+    if (node.kind != YamlNode::Kind::kList) CUMULO_RETURN_IF_ERROR(ExpandList(node, field, path));
     for (size_t i = 0; i < node.children.size(); ++i) {
       places_[ItemPath(path, i)] = node.children[i].place;
       CUMULO_RETURN_IF_ERROR(ReadValue(node.children[i], field, ItemPath(path, i), message));
@@ -182,7 +182,7 @@ class Reader {
   }
 
   // Sets a single field, or adds to a repeated one.
-  absl::Status ReadValue(Node& node, const FieldDescriptor& field, const std::string& path,
+  absl::Status ReadValue(YamlNode& node, const FieldDescriptor& field, const std::string& path,
                          Message& message) {
     using Reflection = google::protobuf::Reflection;
     const Reflection& reflection = *message.GetReflection();
@@ -200,7 +200,7 @@ class Reader {
         return store(&Reflection::SetEnumValue, &Reflection::AddEnumValue, number);
       }
       case FieldDescriptor::CPPTYPE_STRING:
-        if (node.kind != Node::Kind::kScalar) return WrongKind(node, path, "text");
+        if (node.kind != YamlNode::Kind::kScalar) return WrongKind(node, path, "text");
         return store(&Reflection::SetString, &Reflection::AddString, node.text);
       case FieldDescriptor::CPPTYPE_MESSAGE: {
         Message& child = field.is_repeated() ? *reflection.AddMessage(&message, &field)
@@ -219,7 +219,7 @@ class Reader {
 
 }  // namespace
 
-absl::StatusOr<v1::Case> ReadCase(Node root, std::map<std::string, std::string>& places) {
+absl::StatusOr<v1::Case> ReadCase(YamlNode root, std::map<std::string, std::string>& places) {
   return Reader(places).Read(root);
 }
 

@@ -45,7 +45,7 @@ std::string ValidUtf8(const std::string& text) {
   return boost::locale::conv::utf_to_utf<char>(text);
 }
 
-std::string Printable(const std::string& text) {
+std::string Excerpt(const std::string& text) {
   std::string result;
   for (const char c : ValidUtf8(text.substr(0, kLongestQuotation))) {
     result += absl::ascii_iscntrl(c) ? absl::StrFormat("\\x%02x", c) : std::string(1, c);
@@ -53,7 +53,7 @@ std::string Printable(const std::string& text) {
   return text.size() > kLongestQuotation ? result + "..." : result;
 }
 
-std::string Quoted(const std::string& text) { return "\"" + Printable(text) + "\""; }
+std::string QuotedExcerpt(const std::string& text) { return "\"" + Excerpt(text) + "\""; }
 
 std::string ShortestText(double number) {
   std::array<char, 32> text{};
@@ -78,7 +78,7 @@ std::string Suggestion(const std::string& word, const std::vector<std::string>& 
 }
 
 std::string KeyPath(const std::string& parent, const std::string& key) {
-  return parent.empty() ? Printable(key) : parent + "." + Printable(key);
+  return parent.empty() ? Excerpt(key) : parent + "." + Excerpt(key);
 }
 
 std::string ItemPath(const std::string& list, size_t index) {

@@ -13,9 +13,9 @@ inline constexpr char kDecimalPointAdvice[] =
 std::string ValidUtf8(const std::string& text);
 
 // A user's text as it can go into a message: short, UTF-8, and with control characters escaped.
-std::string Printable(const std::string& text);
+std::string Excerpt(const std::string& text);
 // The same, in quotes.
-std::string Quoted(const std::string& text);
+std::string QuotedExcerpt(const std::string& text);
 
 // The fewest digits that read back as the same number.
 std::string ShortestText(double number);
