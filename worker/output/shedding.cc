@@ -1,11 +1,9 @@
 #include "worker/output/shedding.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <complex>
-#include <functional>
 #include <kissfft/kissfft.hh>
 #include <numbers>
 #include <numeric>
@@ -56,11 +54,11 @@ void RemoveTrend(std::vector<double>& values) {
 
 // Turbulence modulates a swing too, but seldom steadily or by half.
 bool DiesAway(const Series& swing) {
-  std::array<double, 4> quarters{};
-  for (size_t i = 0; i < 4; ++i) quarters[i] = RmsAboutMean(swing.Part(i, 4));
-  const bool falls_steadily = std::ranges::is_sorted(quarters, std::greater());
-  return (falls_steadily && quarters[3] < 0.75 * quarters[0]) ||
-         RmsAboutMean(swing.Part(1, 2)) < 0.5 * RmsAboutMean(swing.Part(0, 2));
+  const auto falls = [&swing](size_t part, size_t parts, double factor) {
+    return RmsAboutMean(swing.Part(part, parts)) <
+           factor * RmsAboutMean(swing.Part(part - 1, parts));
+  };
+  return falls(1, 2, 0.5) || (falls(1, 4, 0.93) && falls(2, 4, 0.93) && falls(3, 4, 0.93));
 }
 
 // The power under a Hann window, from zero up to half the sampling rate.
