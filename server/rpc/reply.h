@@ -14,8 +14,9 @@ namespace cumulo {
 // Moves a result into a response, or returns its error.
 template <class Message>
 grpc::Status Reply(absl::StatusOr<Message> result, Message* response) {
-  if (result.ok()) *response = *std::move(result);
-  return ToRpcStatus(result.status());
+  if (!result.ok()) return ToRpcStatus(result.status());
+  *response = *std::move(result);
+  return grpc::Status::OK;
 }
 
 // Waits for news, but no longer than a handler may go without checking that its caller is there.

@@ -202,6 +202,28 @@ TEST_F(WorkerTest, GivesItsJobBackWithoutWaitingForTheSolver) {
             "QUEUED RUNNING on:fake warning:fake 1 2 QUEUED RUNNING on:fake 3 SUCCEEDED");
 }
 
+TEST_F(WorkerTest, DropsAJobThatAnotherWorkerHasTaken) {
+  HoldAtStep(1);
+  StartWorker();
+  const std::string id = Submit();
+  gate_.AwaitArrival();
+  ServerLink other(server_.channel());
+  v1::ReportRequest take_away;
+  take_away.mutable_lease()->set_job_id(id);
+  take_away.mutable_lease()->set_attempt(1);
+  take_away.set_number(1000);
+  take_away.set_outcome(v1::ReportRequest::OUTCOME_GIVEN_BACK);
+  Must(other.Report(take_away, {}));
+  v1::Worker rival;
+  rival.set_id("rival");
+  Must(other.Acquire(rival, {}));
+  gate_.Open();
+  EXPECT_EQ(StoryOf(Submit()), kWholeStory);
+  const v1::Job job = Must(server_.Get(id));
+  EXPECT_EQ(job.summary().state(), v1::Summary::RUNNING);
+  EXPECT_EQ(job.files_size(), 0);
+}
+
 class ShortLeaseWorkerTest : public WorkerTest {
  protected:
   static constexpr milliseconds kLease{1500};
