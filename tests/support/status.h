@@ -10,9 +10,9 @@
 
 namespace cumulo {
 
-inline const absl::Status& StatusOf(const absl::Status& status) { return status; }
+inline absl::Status StatusOf(const absl::Status& status) { return status; }
 template <class T>
-const absl::Status& StatusOf(const absl::StatusOr<T>& result) {
+absl::Status StatusOf(const absl::StatusOr<T>& result) {
   return result.status();
 }
 
@@ -27,7 +27,7 @@ T Must(absl::StatusOr<T> result) {
 }
 
 MATCHER_P(FailsWith, text, "fails with a message that holds " + std::string(text)) {
-  const absl::Status& status = StatusOf(arg);
+  const absl::Status status = StatusOf(arg);
   *result_listener << "the status is " << status;
   return !status.ok() && std::string(status.message()).find(text) != std::string::npos;
 }

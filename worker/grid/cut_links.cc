@@ -33,6 +33,8 @@ int Rank(const Surface& surface) {
   return 4;
 }
 
+int FaceAhead(const Int3& step, int axis) { return 2 * axis + (step[axis] > 0 ? 1 : 0); }
+
 // Finds the cut links of one row of cells.
 class RowCutter {
  public:
@@ -76,7 +78,8 @@ class RowCutter {
     for (int direction = 1; direction < kDirections; ++direction) {
       if (const std::optional<Hit> hit = Follow(cell, StepOf(direction))) {
         found.links.push_back({static_cast<float>(std::clamp(hit->fraction, 1e-6, 1.)),
-                               static_cast<uint16_t>(hit->patch), static_cast<uint8_t>(direction)});
+                               static_cast<uint16_t>(hit->patch), static_cast<uint8_t>(direction),
+                               IsPaired(cell, StepOf(direction), hit->patch)});
       }
     }
     const auto count = static_cast<int>(found.links.size() - first);
@@ -93,7 +96,7 @@ class RowCutter {
     };
     const Int3 inside = AlongFaces(lattice_, cell, step);
     for (int axis = 0; axis < 3; ++axis) {
-      const int face = 2 * axis + (step[axis] > 0 ? 1 : 0);
+      const int face = FaceAhead(step, axis);
       if (inside[axis] == step[axis]) continue;
       // Slip reflects at the edge of the cell.
       consider({face, surfaces_[face].rule == Rule::kSlip ? 0.5 : lattice_.face_distance[face]});
@@ -101,6 +104,17 @@ class RowCutter {
     // A body that touches a face goes on behind it.
     if (grid_.IdOf(Neighbour(lattice_, cell, inside)) == 0) consider(HitBody(cell, inside));
     return first;
+  }
+
+  bool IsPaired(const Int3& cell, const Int3& step, int patch) const {
+    if (surfaces_[patch].rule != Rule::kOutlet) return surfaces_[patch].rule == Rule::kSlip;
+    const Int3 inside = AlongFaces(lattice_, cell, step);
+    for (int axis = 0; axis < 3; ++axis) {
+      const int face = FaceAhead(step, axis);
+      if (inside[axis] != step[axis] && face != patch && surfaces_[face].rule != Rule::kSlip)
+        return false;
+    }
+    return grid_.IdOf(Neighbour(lattice_, cell, inside)) != 0;
   }
 
   // The step ends in a solid cell.

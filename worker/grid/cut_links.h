@@ -15,6 +15,8 @@ struct CutLink {
   float fraction;
   uint16_t patch;
   uint8_t direction;
+  // Whether it trades populations with its mirror image in the next cell along a face.
+  bool paired = false;
 };
 
 struct CutCell {

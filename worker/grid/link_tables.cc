@@ -120,7 +120,9 @@ class Packer {
         if (link.patch != tile.patch) continue;
         const size_t row = RowOf(tile.directions, link.direction);
         PlaceOf(link) = (tile.first_row + row) * kTileCells + lane;
-        put(3 + row, link.fraction);
+        put(3 + row, tile.rule != Rule::kOutlet ? link.fraction
+                     : link.paired              ? kPassedLink
+                                                : kKeptLink);
         if (tile.moving)
           put(velocity_row + 3 + row, velocities.along[link.direction] / velocity_unit);
       }
@@ -149,15 +151,14 @@ class Packer {
     const CutCell& cell = cut_.cells[index];
     const CellTile& tile = tables_.cell_tiles[index / kTileCells];
     for (const CutLink& link : cut_.Of(cell)) {
-      const bool slip = surfaces_[link.patch].rule == Rule::kSlip;
       const size_t row = tile.first_row + RowOf(tile.directions, link.direction);
       tables_.sources[row * kTileCells + index % kTileCells] =
-          PlaceOf(slip ? Reflection(cell, link) : link);
+          PlaceOf(link.paired ? Reflection(cell, link) : link);
     }
   }
 
-  // The link whose population a slip face reflects into this one: that of the next cell along the
-  // face, which leans the other way.
+  // The link that this one is paired with: that of the next cell along the face, which leans the
+  // other way.
   const CutLink& Reflection(const CutCell& cell, const CutLink& link) const {
     const Int3 step = StepOf(link.direction);
     const Int3 along = AlongFaces(grid_.lattice(), cell.at, step);

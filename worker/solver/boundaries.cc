@@ -9,8 +9,8 @@ namespace {
 constexpr float kUnits = 0x1p38F;
 // Inlets and outlets share this account. Wall number n has account n + 1.
 constexpr int kOpenAccount = 0;
-// The cell Reynolds number past which the grid cannot resolve the stress on an open face.
-constexpr double kResolvedCellReynolds = 40;
+// The cell Reynolds number past which the grid cannot resolve the stress at an inlet.
+constexpr double kResolvedCellReynolds = 100;
 
 double OpenWeight(const Setup& setup, Rule rule) {
   double weight = 0;
@@ -32,8 +32,7 @@ Patch MakePatch(const Setup& setup, int index) {
   const double weight = setup.links.patch_sizes[index].weight;
   Patch patch;
   if (weight == 0) return patch;
-  const double unresolved = plan.expected_speed / plan.viscosity / kResolvedCellReynolds;
-  patch.viscous_share = static_cast<float>(1 / (1 + unresolved * unresolved));
+
   patch.account = kOpenAccount;
 
   double feedback = 0;
@@ -41,6 +40,8 @@ Patch MakePatch(const Setup& setup, int index) {
     patch.account = index + 1;
     feedback = -1 / weight;
   } else if (surface.rule == Rule::kInlet) {
+    const double resolved = kResolvedCellReynolds * plan.viscosity / plan.expected_speed;
+    patch.viscous_share = static_cast<float>(std::min(1., resolved * resolved));
     patch.ramp_rate = static_cast<float>(plan.ramp_steps > 0 ? 1 / plan.ramp_steps : 0);
     // With no outlet, the inlets take back what is left of their imbalance.
     if (plan.drivers.outlets == 0) feedback = -1 / OpenWeight(setup, Rule::kInlet);

@@ -41,8 +41,11 @@ int64_t Schedule::NextSample(int64_t step) const {
 
 int64_t Schedule::NextField(int64_t step) const {
   const double done = std::floor((static_cast<double>(step) + 0.5) / field_interval_);
-  return std::clamp<int64_t>(std::llround((done + 1) * field_interval_), std::min(step + 1, steps_),
-                             steps_);
+  const auto next = std::clamp<int64_t>(std::llround((done + 1) * field_interval_),
+                                        std::min(step + 1, steps_), steps_);
+  // A stop between the two steps of a sample would change it.
+  const bool splits_sample = NextSample(next) == next + 1 && next % sample_interval_ != 0;
+  return splits_sample ? next + 1 : next;
 }
 
 }  // namespace cumulo

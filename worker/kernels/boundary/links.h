@@ -11,6 +11,10 @@
 namespace cumulo {
 
 inline constexpr int kTileCells = 32;
+// In place of a fraction, an outlet's link tells whether its population is for the next cell along
+// the face or, if there is none, for its own.
+inline constexpr float kPassedLink = 0.5;
+inline constexpr float kKeptLink = 1;
 
 // What is the same for all links of a patch.
 struct Patch {
@@ -18,7 +22,7 @@ struct Patch {
   // density that the links take back in the next step.
   int account = 0;
   float feedback = 0;
-  // Open faces: the share of the viscous stress that they pass on. The rest is damped.
+  // Inlets: the share of the viscous stress that they pass on. The rest is damped.
   float viscous_share = 0;
   // Inlets: one over the steps that they take to start; 0 starts at once.
   float ramp_rate = 0;

@@ -25,6 +25,12 @@ constexpr int Opposite(int direction) {
   return DirectionOf(-Speed(direction, 0), -Speed(direction, 1), -Speed(direction, 2));
 }
 
+// The direction with its speed along one axis reversed.
+constexpr int Mirrored(int direction, int axis) {
+  const auto speed = [=](int a) { return (a == axis ? -1 : 1) * Speed(direction, a); };
+  return DirectionOf(speed(0), speed(1), speed(2));
+}
+
 constexpr double Weight(int direction) {
   double weight = 1;
   for (int axis = 0; axis < 3; ++axis) weight *= Digit(direction, axis) == 0 ? 2. / 3 : 1. / 6;

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/plan/plan.h"
+#include "cumulo/v1/sample.pb.h"
+#include "tests/support/status.h"
+#include "worker/kernels/device.h"
+#include "worker/output/field.h"
+
+namespace cumulo {
+
+using Settings = std::vector<std::string>;
+
+v1::Case ParseCase(const std::string& yaml, const Settings& settings = {});
+
+struct Outcome {
+  v1::Summary summary;
+  std::vector<v1::Sample> samples;
+
+  const v1::BodySummary& Body(const std::string& name) const { return summary.bodies().at(name); }
+  const v1::BoundarySummary& Face(const std::string& name) const {
+    return summary.boundaries().at(name);
+  }
+  const v1::ProbeSummary& Probe(const std::string& name) const { return summary.probes().at(name); }
+};
+
+// Runs a case from set-up to results.
+absl::StatusOr<Outcome> Simulate(Device& device, const v1::Case& spec);
+
+struct Flows {
+  Plan plan;
+  Field first, last;
+};
+
+// Runs a case with no measurements, and reads its whole field.
+Flows Solve(Device& device, const v1::Case& spec);
+
+// Calls visit(cell, centre, velocity, pressure) for each fluid cell.
+void ForEachFluidCell(
+    const Field& field,
+    const std::function<void(const Int3&, const Vec3&, const Vec3&, double)>& visit);
+
+// The L2 norm of the velocity's error over that of the exact velocity.
+double RelativeError(const Field& field, const std::function<Vec3(const Vec3&)>& exact);
+
+// A test that runs on each device that it is instantiated with, and skips those that are absent.
+class DeviceTest : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override;
+
+  Device& device() { return *device_; }
+  Outcome Run(const std::string& yaml, const Settings& settings = {}) {
+    return Must(Simulate(*device_, ParseCase(yaml, settings)));
+  }
+  Flows Fields(const std::string& yaml, const Settings& settings = {}) {
+    return Solve(*device_, ParseCase(yaml, settings));
+  }
+
+ private:
+  std::unique_ptr<Device> device_;
+};
+
+// "cpu:avx2" is CpuAvx2.
+std::string DeviceLabel(const testing::TestParamInfo<std::string>& info);
+
+#define CUMULO_ON_CPU_AND_GPU(suite) \
+  INSTANTIATE_TEST_SUITE_P(On, suite, testing::Values("cpu", "cuda"), DeviceLabel)
+
+}  // namespace cumulo

@@ -1,0 +1,128 @@
+#include <absl/strings/str_format.h>
+
+#include "tests/worker/solver/harness.h"
+
+namespace cumulo {
+namespace {
+
+using OpenFaceTest = DeviceTest;
+
+constexpr char kDuct[] = R"yaml(
+domain: {min: [0, 0], max: [3, 1], cell_size: 0.05}
+fluid: {density: 2, kinematic_viscosity: 0.05}
+boundaries:
+  x_min: {inlet: {velocity: ["4 * y * (1 - y)", 0]}}
+  x_max: outlet
+  y_min: wall
+  y_max: wall
+probes: [{name: front, point: [0.5, 0.5]}, {name: back, point: [3, 0.5]}]
+time: {end: 40, average_from: 35}
+)yaml";
+
+Vec3 Parabola(const Vec3& p) { return {4 * p.y * (1 - p.y), 0, 0}; }
+
+TEST_P(OpenFaceTest, ALaminarDuctKeepsItsProfileAndPressureDrop) {
+  EXPECT_LT(RelativeError(Fields(kDuct).last, Parabola), 0.01);
+  const Outcome run = Run(kDuct);
+  const double gradient = 8 * 2 * 0.05;
+  EXPECT_NEAR(run.Probe("front").pressure().mean(), 2.5 * gradient, 0.02);
+  EXPECT_NEAR(run.Probe("back").pressure().mean(), 0, 0.01);
+}
+
+TEST_P(OpenFaceTest, AnInletBringsItsWholeFlowAtAnyReynoldsNumberAndWallDistance) {
+  for (const char* viscosity : {"0.05", "1e-6"}) {
+    const Outcome run =
+        Run(kDuct, {"domain={min: [0, 0, 0], max: [2, 0.52, 0.33], cell_size: 0.05}",
+                    "boundaries.z_min=wall", "boundaries.z_max=slip", "probes=[]",
+                    "boundaries.x_min.inlet.velocity=[1, 0, 0]", "time={end: 8}",
+                    std::string("fluid.kinematic_viscosity=") + viscosity});
+    EXPECT_NEAR(run.Face("x_min").flow_rate().mean() / (0.52 * 0.33), -1, 1e-5);
+    EXPECT_NEAR(run.Face("x_max").flow_rate().mean() / (0.52 * 0.33), 1, 2e-3);
+  }
+}
+
+TEST_P(OpenFaceTest, PressureDrivesAChannel) {
+  const Flows flows = Fields(kDuct, {"boundaries.x_min={outlet: {pressure: 2.4}}"});
+  EXPECT_LT(RelativeError(flows.last, Parabola), 0.005);
+  const Flows fast = Fields(kDuct, {"boundaries.x_min={outlet: {pressure: 0.24}}",
+                                    "fluid.kinematic_viscosity=0.005", "time={end: 160}"});
+  EXPECT_LT(RelativeError(fast.last, Parabola), 0.015);
+}
+
+TEST_P(OpenFaceTest, AConstantPressureOffsetChangesNoVelocity) {
+  const Outcome plain = Run(kDuct, {"time={end: 4}"});
+  const Outcome raised = Run(kDuct, {"time={end: 4}", "boundaries.x_max.outlet.pressure=101325"});
+  EXPECT_EQ(raised.Probe("front").velocity_x().last(), plain.Probe("front").velocity_x().last());
+  EXPECT_NEAR(raised.Probe("front").pressure().last() - plain.Probe("front").pressure().last(),
+              101325, 1e-6);
+  EXPECT_EQ(raised.Face("y_min").force_y().last(), plain.Face("y_min").force_y().last());
+}
+
+constexpr char kStream[] = R"(
+domain: {min: [0, 0, 0], max: [2, 0.5, 0.4], cell_size: 0.05}
+fluid: {density: 1, kinematic_viscosity: 1e-5}
+boundaries:
+  x_min: {inlet: {velocity: [1, 0, 0]}}
+  x_max: outlet
+  y_min: slip
+  y_max: {inlet: {velocity: [1, 0, 0]}}
+  z_min: {wall: {velocity: [1, 0, 0]}}
+  z_max: outlet
+initial: {velocity: [1, 0, 0]}
+time: {end: 2}
+)";
+
+TEST_P(OpenFaceTest, AUniformStreamPassesEveryKindOfEdgeAndCornerUnchanged) {
+  for (const char* viscosity : {"0.05", "1e-5"}) {
+    const Flows flows = Fields(kStream, {std::string("fluid.kinematic_viscosity=") + viscosity});
+    EXPECT_LT(RelativeError(flows.last, [](const Vec3&) { return Vec3{1, 0, 0}; }), 1e-5);
+  }
+}
+
+TEST_P(OpenFaceTest, AnInletStartsSmoothlyAndItsSoundLeaves) {
+  const Outcome run =
+      Run(kDuct, {"boundaries.y_min=slip", "boundaries.y_max=slip", "time={end: 8}",
+                  "boundaries.x_min.inlet.velocity=[1, 0]", "fluid.kinematic_viscosity=1e-4"});
+  EXPECT_GT(run.samples[1].boundaries(0).flow_rate(), -0.05);
+  EXPECT_NEAR(run.Probe("front").velocity_x().mean(), 1, 1e-4);
+  EXPECT_LT(run.Probe("front").pressure().rms(), 1e-3);
+}
+
+TEST_P(OpenFaceTest, BalancedInletsKeepTheMass) {
+  const Outcome run = Run(kDuct, {"boundaries.x_max={inlet: {velocity: [0.6664, 0]}}"});
+  EXPECT_NEAR(run.samples.back().monitors().mass() / run.samples.front().monitors().mass(), 1,
+              1e-5);
+}
+
+// The outlet cuts through the wake, so vortices draw fluid back in.
+TEST_P(OpenFaceTest, AnOutletSurvivesBackflow) {
+  for (const char* viscosity : {"1e-2", "1e-3", "1e-4", "1e-6"}) {
+    const Outcome run = Run(R"(
+domain: {min: [-3, -3], max: [1.5, 3], cell_size: 0.05}
+fluid: {density: 1}
+boundaries: {x_min: {inlet: {velocity: [1, 0]}}, x_max: outlet, y_min: slip, y_max: slip}
+bodies: [{name: post, cylinder: {center: [0, 0.03], radius: 0.5}}]
+probes: [{name: exit, point: [1.5, 0]}]
+time: {end: 50})",
+                            {std::string("fluid.kinematic_viscosity=") + viscosity});
+    EXPECT_LT(run.Probe("exit").velocity_x().min(), 0) << viscosity;
+    EXPECT_NEAR(run.Face("x_max").flow_rate().mean(), 6, 0.03) << viscosity;
+  }
+}
+
+TEST_P(OpenFaceTest, SlowWindRoundABuildingStaysFiniteForTenFlowThroughs) {
+  const Outcome run = Run(R"(
+domain: {min: [-40, -30, 0], max: [80, 30, 60], cell_size: 1}
+fluid: {density: 1.2, kinematic_viscosity: 1.5e-5}
+boundaries: {x_min: {inlet: {velocity: [10, 0, 0]}}, x_max: outlet, y_min: slip, y_max: slip, z_min: wall, z_max: slip}
+bodies: [{name: tower, box: {min: [-7.3, -7.1, 0], max: [7.7, 7.9, 30]}}]
+output: {fields: none}
+time: {end: 120})");
+  EXPECT_THAT(run.Body("tower").drag_coefficient().mean(),
+              testing::AllOf(testing::Gt(0.9), testing::Lt(2.2)));
+}
+
+CUMULO_ON_CPU_AND_GPU(OpenFaceTest);
+
+}  // namespace
+}  // namespace cumulo
