@@ -1,10 +1,10 @@
 #include "client/submission.h"
 
-#include <absl/strings/str_cat.h>
 #include <unistd.h>
 
 #include "client/terminal/text.h"
 #include "common/plan/plan.h"
+#include "common/service/case_inputs.h"
 #include "common/service/files.h"
 
 namespace cumulo {
@@ -37,7 +37,7 @@ absl::StatusOr<Submission> Submission::Prepare(const SubmitOptions& options) {
   v1::SubmitJobRequest& request = submission.request_;
   *request.mutable_case_() = submission.file_.spec();
   CUMULO_RETURN_IF_ERROR(submission.Locate(MakePlan(request.case_()).status()));
-  CUMULO_RETURN_IF_ERROR(submission.Locate(submission.CheckMeshes()));
+  CUMULO_RETURN_IF_ERROR(submission.Locate(submission.CheckFiles()));
   for (const std::string& label : options.labels) CUMULO_RETURN_IF_ERROR(AddLabel(label, request));
   request.set_request_id(options.request_id.value_or(""));
   if (!IsUtf8(request.request_id()))
@@ -46,25 +46,27 @@ absl::StatusOr<Submission> Submission::Prepare(const SubmitOptions& options) {
   return submission;
 }
 
-absl::Status Submission::CheckMeshes() const {
-  const auto& bodies = file_.spec().bodies();
-  for (int i = 0; i < bodies.size(); ++i) {
-    if (!bodies[i].has_mesh()) continue;
-    const std::string fault = WhyUnreadable(folder_ / bodies[i].mesh().file());
-    if (fault.empty()) continue;
-    return CaseError(absl::StrCat("bodies[", i, "].mesh.file"),
-                     fault + "; give the mesh's path from the case file's folder");
-  }
-  return absl::OkStatus();
+absl::Status Submission::CheckFiles() {
+  absl::Status status;
+  ForEachFile(*request_.mutable_case_(), [&](const NamedFile& file, const std::string&) {
+    const std::string fault = WhyUnreadable(folder_ / file.path);
+    if (fault.empty()) return;
+    status.Update(CaseError(file.setting + "." + file.key,
+                            fault + "; give the path from the case file's folder"));
+  });
+  return status;
 }
 
 absl::StatusOr<v1::Job> Submission::Submit(const Client& client) const {
   v1::SubmitJobRequest request = request_;
-  for (v1::Body& body : *request.mutable_case_()->mutable_bodies()) {
-    if (!body.has_mesh()) continue;
-    CUMULO_ASSIGN_OR_RETURN(*body.mutable_mesh()->mutable_digest(),
-                            client.Upload(folder_ / body.mesh().file()));
-  }
+  absl::Status uploads;
+  ForEachFile(*request.mutable_case_(), [&](const NamedFile& file, std::string& digest) {
+    if (!uploads.ok()) return;
+    const absl::StatusOr<std::string> uploaded = client.Upload(folder_ / file.path);
+    uploads = uploaded.status();
+    digest = uploaded.value_or("");
+  });
+  CUMULO_RETURN_IF_ERROR(uploads);
   absl::StatusOr<v1::Job> job = client.Submit(request);
   if (!job.ok()) return Locate(job.status());
   return job;

@@ -27,7 +27,7 @@ class Submission {
  public:
   static absl::StatusOr<Submission> Prepare(const SubmitOptions& options);
 
-  // Uploads the meshes, and queues the job.
+  // Uploads the files that the case names, and queues the job.
   absl::StatusOr<v1::Job> Submit(const Client& client) const;
 
   // Puts the file and line before a CaseError.
@@ -37,7 +37,7 @@ class Submission {
   Submission(CaseFile file, std::filesystem::path folder)
       : file_(std::move(file)), folder_(std::move(folder)) {}
 
-  absl::Status CheckMeshes() const;
+  absl::Status CheckFiles();
 
   CaseFile file_;
   std::filesystem::path folder_;
