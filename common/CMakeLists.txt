@@ -5,5 +5,6 @@ cumulo_library(base
 set_source_files_properties(version.cc PROPERTIES COMPILE_DEFINITIONS CUMULO_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(case)
+add_subdirectory(picture)
 add_subdirectory(plan)
 add_subdirectory(service)

@@ -1,13 +1,11 @@
 #include "worker/output/flow_picture.h"
 
 #include <absl/strings/str_format.h>
-#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
 
-#include "worker/output/canvas.h"
+#include "common/picture/scale.h"
 #include "worker/output/speed_map.h"
 
 namespace cumulo {
@@ -17,20 +15,9 @@ namespace {
 constexpr int kWidestPlot = 1100;
 constexpr int kTallestPlot = 640;
 constexpr int kThinnestPlot = 60;
-constexpr int kMargin = 28;
-constexpr int kTitleSize = 26;
-constexpr int kTextSize = 17;
-constexpr int kTickLength = 5;
-constexpr int kTickSpacing = 52;
-constexpr int kGap = 4;
 constexpr int kPlotTop = 118;
 constexpr int kBarWidth = 440;
 constexpr int kBarHeight = 14;
-// From the bottom of a frame to that of its ticks and name.
-constexpr int kScaleHeight = kTickLength + 2 * (kGap + kTextSize);
-
-constexpr float kInk = 0.1f;
-constexpr float kFaintInk = 0.35f;
 
 // A multiple of the metre, or of the metre a second, that keeps the numbers on a scale short.
 struct Unit {
@@ -41,63 +28,6 @@ struct Unit {
   const char* name;
   double metres;
 };
-
-// A range of values along a side of a frame, with round numbers marked on it.
-struct Scale {
-  struct Tick {
-    // In pixels from the low end.
-    int offset;
-    Lettering label;
-  };
-
-  // Ticks are at least `spacing` pixels apart, at multiples of 1, 2 or 5 times a power of ten.
-  Scale(const std::string& name, double low, double high, int pixels, int spacing)
-      : name(Typeset(name, kTextSize)) {
-    const double least = (high - low) * spacing / pixels;
-    const double power = std::pow(10, std::floor(std::log10(least)));
-    const double step = power * (least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
-    const double first = std::ceil(low / step - 1e-6);
-    for (int i = 0; i <= pixels / spacing && (first + i) * step <= high + 1e-6 * step; ++i) {
-      const double value = (first + i) * step;
-      const std::string text = absl::StrFormat("%.12g", value);
-      ticks.push_back({static_cast<int>(std::lround((value - low) / (high - low) * (pixels - 1))),
-                       Typeset(absl::StrReplaceAll(text, {{"-", "−"}}), kTextSize)});
-      widest_label = std::max(widest_label, ticks.back().label.width);
-    }
-  }
-
-  // A horizontal scale, whose labels need more room the longer they are.
-  static Scale Across(const std::string& name, double low, double high, int pixels) {
-    const int spacing = std::min(kTickSpacing, pixels / 3);
-    const Scale trial(name, low, high, pixels, spacing);
-    return {name, low, high, pixels, std::max(spacing, trial.widest_label + 16)};
-  }
-
-  Lettering name;
-  std::vector<Tick> ticks;
-  int widest_label = 0;
-};
-
-void DrawBelow(const Scale& scale, const Frame& frame, Canvas& canvas) {
-  const int labels_top = frame.bottom() + kTickLength + kGap;
-  for (const auto& [offset, label] : scale.ticks) {
-    canvas.Fill(frame.left + offset, frame.bottom(), 1, kTickLength, Grey(kFaintInk));
-    canvas.Write(frame.left + offset - label.width / 2, labels_top, label, kFaintInk);
-  }
-  canvas.Write(frame.left + (frame.width - scale.name.width) / 2, labels_top + kTextSize + kGap,
-               scale.name, kInk);
-}
-
-void DrawBeside(const Scale& scale, const Frame& frame, Canvas& canvas) {
-  const int labels_right = frame.left - kTickLength - kGap;
-  for (const auto& [offset, label] : scale.ticks) {
-    const int y = frame.bottom() - 1 - offset;
-    canvas.Fill(frame.left - kTickLength, y, kTickLength, 1, Grey(kFaintInk));
-    canvas.Write(labels_right - label.width, y - kTextSize / 2, label, kFaintInk);
-  }
-  canvas.Write(labels_right - scale.name.width, frame.top - 3 * kTextSize / 2 - kGap, scale.name,
-               kInk);
-}
 
 void DrawColourBar(double top_speed, const Frame& bar, Canvas& canvas) {
   for (int x = 0; x < bar.width; ++x) {

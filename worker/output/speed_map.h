@@ -2,18 +2,10 @@
 
 #include <vector>
 
-#include "worker/output/canvas.h"
+#include "common/picture/canvas.h"
 #include "worker/output/field.h"
 
 namespace cumulo {
-
-// A rectangle of pixels.
-struct Frame {
-  int right() const { return left + width; }
-  int bottom() const { return top + height; }
-
-  int left = 0, top = 0, width = 0, height = 0;
-};
 
 // The speed and the solids on a slice, which can be painted at any size.
 class SpeedMap {

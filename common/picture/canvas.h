@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "common/picture/font.h"
 #include "common/status.h"
-#include "worker/output/font.h"
 
 namespace cumulo {
 
@@ -17,6 +17,14 @@ using Colour = uint8_t;
 Colour Viridis(float value);
 // From black at 0 to white at 1.
 Colour Grey(float lightness);
+
+// A rectangle of pixels.
+struct Frame {
+  int right() const { return left + width; }
+  int bottom() const { return top + height; }
+
+  int left = 0, top = 0, width = 0, height = 0;
+};
 
 // A white picture to draw on, with y downwards. What falls outside it is dropped.
 class Canvas {

@@ -1,4 +1,4 @@
-#include "worker/output/font.h"
+#include "common/picture/font.h"
 
 #define STBTT_STATIC
 #define STB_TRUETYPE_IMPLEMENTATION

@@ -1,4 +1,4 @@
-#include "worker/output/canvas.h"
+#include "common/picture/canvas.h"
 
 #include <png.h>
 
