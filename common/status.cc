@@ -6,6 +6,7 @@ namespace cumulo {
 namespace {
 
 constexpr char kFieldPayload[] = "cumulo.v1/field";
+constexpr char kBytesPayload[] = "cumulo.v1/needed_bytes";
 
 }  // namespace
 
@@ -17,6 +18,20 @@ absl::Status CaseError(const std::string& field, const std::string& message) {
 
 std::string FieldOf(const absl::Status& status) {
   return std::string(status.GetPayload(kFieldPayload).value_or(absl::Cord()));
+}
+
+absl::Status OutOfMemory(const std::string& message, int64_t needed_bytes) {
+  absl::Status status = absl::ResourceExhaustedError(message);
+  status.SetPayload(kBytesPayload, absl::Cord(std::to_string(needed_bytes)));
+  return status;
+}
+
+int64_t NeededBytes(const absl::Status& status) {
+  return std::stoll(std::string(status.GetPayload(kBytesPayload).value_or(absl::Cord("0"))));
+}
+
+bool IsDiskFull(const absl::Status& status) {
+  return absl::IsResourceExhausted(status) && !status.GetPayload(kBytesPayload);
 }
 
 }  // namespace cumulo

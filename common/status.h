@@ -3,6 +3,7 @@
 #include <absl/status/status.h>
 #include <absl/status/statusor.h>
 
+#include <cstdint>
 #include <string>
 #include <utility>
 
@@ -30,5 +31,12 @@ absl::Status CaseError(const std::string& field, const std::string& message);
 
 // The field of a CaseError; empty for any other status.
 std::string FieldOf(const absl::Status& status);
+
+// A ResourceExhausted error of a grid that does not fit. `needed_bytes` is 0 if it is not known.
+absl::Status OutOfMemory(const std::string& message, int64_t needed_bytes = 0);
+// What an OutOfMemory error needs; 0 for any other status.
+int64_t NeededBytes(const absl::Status& status);
+// Whether a status is ResourceExhausted for want of disk rather than memory.
+bool IsDiskFull(const absl::Status& status);
 
 }  // namespace cumulo

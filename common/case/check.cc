@@ -41,7 +41,7 @@ class Checker {
     CheckFaces();
     CheckBodies();
     CheckReference();
-    OptionalVector(spec_.initial().velocity().size(), "initial.velocity");
+    CheckInitial();
     OptionalVector(spec_.acceleration().size(), "acceleration");
     CheckTime();
     CheckSolver();
@@ -286,9 +286,22 @@ class Checker {
     OptionalVector(reference.moment_center().size(), "reference.moment_center");
   }
 
+  void CheckInitial() {
+    const v1::Initial& initial = spec_.initial();
+    OptionalVector(initial.velocity().size(), "initial.velocity");
+    if (!initial.has_from()) return;
+    Require(initial.velocity().empty() && !initial.has_pressure(), "initial.from",
+            "cannot be given together with velocity or pressure; keep one");
+    Require(!initial.from().source().empty() || !initial.from().digest().empty(), "initial.from",
+            "is empty; give a job's id or a folder of results");
+  }
+
   void CheckTime() {
     const v1::Time& time = spec_.time();
     RequiredPositive(time.has_end(), time.end(), "time.end", "s");
+    Require(!time.has_stop_when_steady() ||
+                (time.stop_when_steady() > 0 && time.stop_when_steady() < 1),
+            "time.stop_when_steady", "must be above 0 and below 1, such as 1e-5");
     Require(time.average_from() >= 0 && time.average_from() < time.end(), "time.average_from",
             absl::StrFormat("must be at least 0 and before time.end (%s s), but is %s",
                             ShortestText(time.end()), ShortestText(time.average_from())));

@@ -148,6 +148,10 @@ class Reader {
   absl::Status ReadMessage(YamlNode& node, const std::string& path, Message& message) {
     const Descriptor& type = *message.GetDescriptor();
     if (node.kind == YamlNode::Kind::kScalar && IsChoice(type)) node.ExpandBareWord();
+    if (const FieldDescriptor* main = MainFieldOf(type);
+        main && node.kind == YamlNode::Kind::kScalar) {
+      return ReadValue(node, *main, path, message);
+    }
     if (node.kind != YamlNode::Kind::kMap && node.kind != YamlNode::Kind::kNull) {
       const std::string keys = ListInWords(KeysOf(type), "or");
       return WrongKind(node, path, keys.empty() ? "nothing" : "`key: value` for " + keys);

@@ -32,6 +32,10 @@ bool IsChoice(const google::protobuf::Descriptor& type) {
          type.oneof_decl(0)->field_count() == type.field_count();
 }
 
+const google::protobuf::FieldDescriptor* MainFieldOf(const google::protobuf::Descriptor& type) {
+  return type.FindFieldByName("source");
+}
+
 bool HoldsFormulas(const google::protobuf::FieldDescriptor& field) {
   return field.message_type() == google::protobuf::Value::descriptor();
 }
@@ -49,9 +53,9 @@ bool IsPlanned(const std::string& scope, const std::string& word) {
       {"Inlet", {"flow_rate", "modulation"}},
       {"Body", {"voxels", "fluid", "openings"}},
       {"Mesh", {"parts"}},
-      {"Initial", {"from"}},
+
       {"Initial.pressure", {"solve"}},
-      {"Time", {"stop_when_steady"}},
+
       {"Collision",
        {"cumulant4", "cumulant4_advection", "cascaded", "regularized", "mrt", "trt", "bgk"}},
       {"Turbulence", {"auto", "smagorinsky", "wale", "qr", "amd"}},

@@ -28,4 +28,7 @@ bool IsDirection(const google::protobuf::FieldDescriptor& field);
 // message for a key, of the enum for a value, and `Message.field` for a word in a formula's place.
 bool IsPlanned(const std::string& scope, const std::string& word);
 
+// The field that a plain value in place of the whole message sets, if there is one.
+const google::protobuf::FieldDescriptor* MainFieldOf(const google::protobuf::Descriptor& type);
+
 }  // namespace cumulo

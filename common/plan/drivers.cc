@@ -83,13 +83,8 @@ absl::Status SampleStart(const v1::Case& spec, const Lattice& lattice, const Geo
   CUMULO_ASSIGN_OR_RETURN(
       Formula pressure, Formula::Parse(initial.pressure(), spec.parameters(), "initial.pressure"));
   const bool uniform = velocity.constant() && pressure.constant();
-  // Roberts' additive sequence covers the domain evenly, and resonates with no wave in a formula.
-  const Vec3 stride = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
   for (int i = 0; i < (uniform ? 1 : std::min<int64_t>(16384, 2 * lattice.cells())); ++i) {
-    Int3 cell;
-    for (int axis = 0; axis < 3; ++axis) {
-      cell[axis] = static_cast<int>(std::fmod(0.5 + i * stride[axis], 1) * lattice.size[axis]);
-    }
+    const Int3 cell = ScatteredCell(lattice, i);
     if (!uniform && !hints.is_fluid(cell)) continue;
     const Vec3 point = lattice.Center(cell);
     if (const double speed = Norm(velocity(point)); std::isfinite(speed)) speeds.Add(speed);
@@ -107,6 +102,7 @@ absl::StatusOr<Drivers> FindDrivers(const v1::Case& spec, const Lattice& lattice
   Range speeds;
   Range pressures;
   CUMULO_RETURN_IF_ERROR(SampleStart(spec, lattice, hints, speeds, pressures));
+  speeds.Add(hints.start_speed);
   const double mean_at_start = pressures.mean();
 
   Drivers drivers;

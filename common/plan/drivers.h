@@ -7,7 +7,8 @@
 
 namespace cumulo {
 
-// What only the grid can tell about a case. The defaults describe a domain with no bodies.
+// What only the grid and the files can tell about a case. The defaults describe a domain with no
+// bodies.
 struct GeometryHints {
   std::function<bool(const Int3& cell)> is_fluid = [](const Int3& /*cell*/) { return true; };
   // The fastest point on any body's surface, in m/s.
@@ -17,6 +18,8 @@ struct GeometryHints {
   double porosity = 1;
   // Along each axis, the smallest share of a cross-section that is fluid.
   Vec3 narrowest = {1, 1, 1};
+  // The fastest point in the flow that `initial.from` names, in m/s.
+  double start_speed = 0;
 };
 
 // What sets the fluid in motion, in SI units.

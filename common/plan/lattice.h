@@ -53,6 +53,9 @@ struct Lattice {
 // The lattice of a checked case.
 absl::StatusOr<Lattice> MakeLattice(const v1::Case& spec);
 
+// Cell number `index` of a sequence that covers a lattice evenly, and resonates with no wave in it.
+Int3 ScatteredCell(const Lattice& lattice, int64_t index);
+
 // The unit vector out of the domain.
 inline Vec3 OutwardNormal(int face) { return (face % 2 == 0 ? -1 : 1) * Vec3::Unit(face / 2); }
 

@@ -7,6 +7,7 @@
 
 #include "common/case/check.h"
 #include "common/plan/expected_speed.h"
+#include "common/plan/output_volume.h"
 
 namespace cumulo {
 namespace {
@@ -31,10 +32,35 @@ int64_t RoundSteps(int64_t steps) {
 }
 
 // Long enough that sound crosses the domain a few times, and over well before averaging starts.
-double RampSteps(const v1::Case& spec, const Plan& plan) {
-  if (!spec.initial().velocity().empty()) return 0;
-  const double crossing = std::ranges::max(plan.lattice.size) / kSoundSpeed;
-  return std::min(4 * crossing, static_cast<double>(plan.steps) / 4);
+double RampSteps(const v1::Case& spec, const Lattice& lattice, int64_t steps) {
+  if (!spec.initial().velocity().empty() || spec.initial().has_from()) return 0;
+  const double crossing = std::ranges::max(lattice.size) / kSoundSpeed;
+  return std::min(4 * crossing, static_cast<double>(steps) / 4);
+}
+
+// The tolerance lets a resolved case, which states its Mach number, keep its steps.
+absl::StatusOr<int64_t> CountSteps(double seconds, double time_step) {
+  const double steps = std::ceil(seconds / time_step * (1 - 1e-12));
+  if (steps <= kMostSteps) return std::max<int64_t>(1, static_cast<int64_t>(steps));
+  return CaseError("time.end",
+                   absl::StrFormat("%g s takes %.3g steps of %.3g s, past the limit of %g; shorten "
+                                   "it, use larger cells, or check that all values are in SI units",
+                                   seconds, steps, time_step, kMostSteps));
+}
+
+absl::StatusOr<Timing> ChooseTiming(const v1::Case& spec, const Lattice& lattice, double speed) {
+  const double cell = lattice.cell_size;
+  const double mach = spec.solver().has_mach() ? spec.solver().mach() : kDefaultMach;
+  const double steps_a_second =
+      std::max(speed / (mach * kSoundSpeed * cell),
+               KinematicViscosity(spec.fluid()) / (kMostViscosity * cell * cell));
+  Timing timing = {.seconds = spec.time().end()};
+  CUMULO_ASSIGN_OR_RETURN(const int64_t steps, CountSteps(timing.seconds, 1 / steps_a_second));
+  timing.steps = RoundSteps(steps);
+  const double time_step = timing.seconds / static_cast<double>(timing.steps);
+  timing.expected_speed = speed > 0 ? speed * time_step / cell : mach * kSoundSpeed;
+  timing.ramp_steps = RampSteps(spec, lattice, timing.steps);
+  return timing;
 }
 
 void AddWarnings(const v1::Case& spec, Plan& plan) {
@@ -60,38 +86,25 @@ void AddWarnings(const v1::Case& spec, Plan& plan) {
 
 }  // namespace
 
-double Plan::mach() const { return expected_speed / kSoundSpeed; }
+double Plan::mach() const { return timing.expected_speed / kSoundSpeed; }
 
-absl::StatusOr<Plan> MakePlan(const v1::Case& spec, const GeometryHints& hints) {
+absl::StatusOr<Plan> MakePlan(const v1::Case& spec, const GeometryHints& hints,
+                              const std::optional<Timing>& kept) {
   CUMULO_RETURN_IF_ERROR(CheckCase(spec));
   Plan plan;
   CUMULO_ASSIGN_OR_RETURN(plan.lattice, MakeLattice(spec));
   CUMULO_ASSIGN_OR_RETURN(plan.drivers, FindDrivers(spec, plan.lattice, hints));
-
-  const double cell = plan.lattice.cell_size;
-  const double viscosity = KinematicViscosity(spec.fluid());
   const double speed = ExpectedSpeed(spec, plan.lattice, plan.drivers, hints);
-  const double mach = spec.solver().has_mach() ? spec.solver().mach() : kDefaultMach;
-  const double steps_a_second =
-      std::max(speed / (mach * kSoundSpeed * cell), viscosity / (kMostViscosity * cell * cell));
-  // The tolerance lets a resolved case, which states its Mach number, keep its steps.
-  const double steps = std::ceil(spec.time().end() * steps_a_second * (1 - 1e-12));
-  if (!(steps <= kMostSteps)) {
-    return CaseError("time.end",
-                     absl::StrFormat("%g s takes %.3g steps of %.3g s, past the limit of %g; "
-                                     "shorten it, use larger cells, or check that all values are "
-                                     "in SI units",
-                                     spec.time().end(), steps, 1 / steps_a_second, kMostSteps));
-  }
-  plan.steps = RoundSteps(std::max<int64_t>(1, static_cast<int64_t>(steps)));
-  plan.units = {.length = cell,
-                .time = spec.time().end() / static_cast<double>(plan.steps),
+  CUMULO_ASSIGN_OR_RETURN(
+      plan.timing, kept ? absl::StatusOr<Timing>(*kept) : ChooseTiming(spec, plan.lattice, speed));
+  plan.units = {.length = plan.lattice.cell_size,
+                .time = plan.timing.seconds / static_cast<double>(plan.timing.steps),
                 .density = spec.fluid().density(),
                 .pressure_offset = plan.drivers.outlets > 0 ? plan.drivers.base_pressure : 0,
                 .depth_factor = plan.lattice.depth_factor()};
-  plan.viscosity = viscosity / plan.units.viscosity();
-  plan.expected_speed = speed > 0 ? speed / plan.units.velocity() : mach * kSoundSpeed;
-  plan.ramp_steps = RampSteps(spec, plan);
+  CUMULO_ASSIGN_OR_RETURN(plan.steps, CountSteps(spec.time().end(), plan.units.time));
+  plan.viscosity = KinematicViscosity(spec.fluid()) / plan.units.viscosity();
+  CUMULO_ASSIGN_OR_RETURN(plan.output_bytes, OutputBytes(spec, plan.lattice, plan.steps));
   AddWarnings(spec, plan);
   return plan;
 }

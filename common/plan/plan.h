@@ -11,26 +11,42 @@
 
 namespace cumulo {
 
+// The choices of a plan that a run keeps when it goes on from a checkpoint, to any end time.
+struct Timing {
+  // This many steps take exactly this long.
+  double seconds = 0;
+  int64_t steps = 0;
+  // In lattice units.
+  double expected_speed = 0;
+  // How long the inlets take to start; 0 starts them at once.
+  double ramp_steps = 0;
+};
+
 // How a case is put on the lattice.
 struct Plan {
   Lattice lattice;
   Drivers drivers;
   Units units;
-  // They end exactly at the case's end time.
+  Timing timing;
+  // They end exactly at the case's end time or, with a kept timing, just past it.
   int64_t steps = 0;
   // In lattice units.
   double viscosity = 0;
-  double expected_speed = 0;
-  // How long the inlets take to start; 0 starts them at once.
-  double ramp_steps = 0;
+  // Of all field files together.
+  double output_bytes = 0;
   std::vector<v1::Warning> warnings;
 
   // The solver's Mach number at the expected speed.
   double mach() const;
+  // In seconds.
+  double TimeOf(int64_t step) const {
+    return static_cast<double>(step) / static_cast<double>(timing.steps) * timing.seconds;
+  }
 };
 
 // Checks a case (CheckCase), and chooses its grid and time step. Faults are CaseErrors.
-absl::StatusOr<Plan> MakePlan(const v1::Case& spec, const GeometryHints& hints = {});
+absl::StatusOr<Plan> MakePlan(const v1::Case& spec, const GeometryHints& hints = {},
+                              const std::optional<Timing>& kept = {});
 
 v1::Warning MakeWarning(const std::string& code, const std::string& message);
 

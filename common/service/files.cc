@@ -13,7 +13,8 @@
 namespace cumulo {
 
 absl::Status FileError(const std::string& verb, const std::filesystem::path& path) {
-  const int number = errno;
+  // A limit on file sizes is a full disk too.
+  const int number = errno == EFBIG ? ENOSPC : errno;
   return absl::ErrnoToStatus(number, absl::StrCat("cannot ", verb, " ", path.string()));
 }
 

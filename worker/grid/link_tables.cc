@@ -24,7 +24,7 @@ class Packer {
   absl::StatusOr<LinkTables> Pack(double velocity_unit) && {
     LayOutPatchTiles();
     if (tables_.returned_size > std::numeric_limits<uint32_t>::max()) {
-      return absl::ResourceExhaustedError(
+      return OutOfMemory(
           "the surfaces cut more links than one device can number; use larger cells");
     }
     tbb::enumerable_thread_specific<std::vector<Surface>> own_surfaces(surfaces_);

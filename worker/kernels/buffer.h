@@ -26,6 +26,9 @@ class Buffer {
   size_t size() const { return size_; }
   size_t bytes() const { return size_ * sizeof(T); }
 
+  // As the device addresses it.
+  std::span<std::byte> memory() const { return {reinterpret_cast<std::byte*>(data()), bytes()}; }
+
   // These copy the first `values.size()` elements.
   void Upload(std::span<const T> values) {
     assert(values.size() <= size_);

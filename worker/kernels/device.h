@@ -18,6 +18,14 @@ struct Kernel;
 struct KernelTime {
   int64_t launches = 0;
   double seconds = 0;
+  int64_t bytes = 0;
+
+  KernelTime& operator+=(const KernelTime& more) {
+    launches += more.launches;
+    seconds += more.seconds;
+    bytes += more.bytes;
+    return *this;
+  }
 };
 using KernelTimes = std::map<std::string, KernelTime>;
 

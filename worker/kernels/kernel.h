@@ -4,6 +4,7 @@
 
 #include "worker/kernels/boundary/apply.h"
 #include "worker/kernels/boundary/gather.h"
+#include "worker/kernels/measure/copy_state.h"
 #include "worker/kernels/measure/fields.h"
 #include "worker/kernels/measure/monitors.h"
 #include "worker/kernels/measure/probes.h"
@@ -14,12 +15,13 @@ namespace cumulo {
 // Everything that a device can run. A kernel is a struct of arguments with
 //   kName    the label of its timer, its NVTX range and its errors;
 //   items    how much work there is, and kGrain, the least that is worth handing out;
+//   bytes    the least that it moves through memory;
 //   Run<Model, Lanes>(begin, end), which does some items. Lanes is a warp or a SIMD vector:
 //            see cuda/warp_lanes.h and cpu/simd_lanes.h.
 //   kStartsEarly, if it calls Lanes::AwaitEarlierLaunches.
 // The sweep alone has a loop of its own for each back end.
 struct Kernel : std::variant<Sweep, GatherLinks, ApplyLinks, SumMonitors, SampleProbes, ReadFlow,
-                             WriteFlow, SetClock> {
+                             WriteFlow, CopyState, SetClock> {
   using variant::variant;
 
   template <class F>
@@ -28,6 +30,9 @@ struct Kernel : std::variant<Sweep, GatherLinks, ApplyLinks, SumMonitors, Sample
   }
   const char* name() const {
     return Visit([](const auto& kernel) { return kernel.kName; });
+  }
+  int64_t bytes() const {
+    return Visit([](const auto& kernel) { return kernel.bytes; });
   }
   int64_t items() const {
     return Visit([](const auto& kernel) { return kernel.items; });

@@ -11,9 +11,7 @@ class KernelTimers {
  public:
   void Add(const std::string& kernel, const KernelTime& more) {
     const std::lock_guard lock(mutex_);
-    KernelTime& total = totals_[kernel];
-    total.launches += more.launches;
-    total.seconds += more.seconds;
+    totals_[kernel] += more;
   }
 
   KernelTimes totals() const {

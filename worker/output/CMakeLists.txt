@@ -1,5 +1,6 @@
 cumulo_library(output
   SOURCES
+    field_reader.cc
     field_series.cc
     flow_picture.cc
     history.cc
@@ -10,4 +11,4 @@ cumulo_library(output
     speed_map.cc
     statistics.cc
   PUBLIC cumulo_base cumulo_picture
-  PRIVATE cumulo_case cumulo_system Boost::headers)
+  PRIVATE pugixml::pugixml cumulo_case cumulo_system Boost::headers)

@@ -23,6 +23,10 @@ class FieldSeries {
   // The same, if that takes no waiting.
   void Poll();
 
+  // Of the fields so far. A resumed run starts with those of the run before.
+  const std::vector<double>& times() const { return times_; }
+  void Resume(std::vector<double> times) { times_ = std::move(times); }
+
  private:
   ResultFolder& folder_;
   std::vector<double> times_;

@@ -64,8 +64,7 @@ class View {
     return {Name(up_), Start(up_), End(up_), height(), std::min(kTickSpacing, height() / 3)};
   }
 
-  std::string Caption() const {
-    std::string caption = absl::StrFormat("Speed at t = %.5g s", slice_.time);
+  std::string Caption(std::string caption) const {
     if (slice_.dimensions == 3) {
       // To a tenth of a cell or better.
       const double precision = std::pow(10, std::floor(std::log10(Cell())) - 1);
@@ -93,9 +92,8 @@ class View {
   Unit unit_;
 };
 
-}  // namespace
-
-absl::StatusOr<std::string> FlowPicture(const Field& slice, const std::string& title) {
+absl::StatusOr<std::string> Draw(const Field& slice, const std::string& title,
+                                 const std::string& subject, bool with_bar) {
   const View view(slice);
   const size_t cells = slice.cells();
   if (!view.flat() || cells == 0 || slice.velocity.size() != 3 * cells ||
@@ -104,7 +102,7 @@ absl::StatusOr<std::string> FlowPicture(const Field& slice, const std::string& t
   }
   const Scale horizontal = view.Horizontal();
   const Scale vertical = view.Vertical();
-  const Lettering caption = Typeset(view.Caption(), kTextSize);
+  const Lettering caption = Typeset(view.Caption(subject), kTextSize);
 
   const int left =
       kMargin + std::max(vertical.widest_label, vertical.name.width) + kGap + kTickLength;
@@ -113,16 +111,39 @@ absl::StatusOr<std::string> FlowPicture(const Field& slice, const std::string& t
   const Frame bar{left + (room - kBarWidth) / 2, plot.bottom() + kScaleHeight + 20, kBarWidth,
                   kBarHeight};
   Canvas canvas(left + room + horizontal.widest_label / 2 + kMargin,
-                bar.bottom() + kScaleHeight + kMargin);
+                (with_bar ? bar : plot).bottom() + kScaleHeight + kMargin);
 
-  const SpeedMap map(slice, view.columns(), view.rows());
+  SpeedMap map(slice, view.columns(), view.rows());
+  if (!with_bar) map.set_top_speed(1);
   map.Paint(plot, canvas);
   DrawBelow(horizontal, plot, canvas);
   DrawBeside(vertical, plot, canvas);
-  DrawColourBar(map.top_speed(), bar, canvas);
+  if (with_bar) DrawColourBar(map.top_speed(), bar, canvas);
   canvas.Write(left, kMargin, Typeset(title.empty() ? "Flow" : title, kTitleSize, room), kInk);
   canvas.Write(left, kMargin + kTitleSize + kGap, caption, kFaintInk);
   return canvas.ToPng();
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> FlowPicture(const Field& slice, const std::string& title) {
+  return Draw(slice, title, absl::StrFormat("Speed at t = %.5g s", slice.time), true);
+}
+
+absl::StatusOr<std::string> GridPicture(Field slice, const std::string& title) {
+  // A chequerboard in the colours of two speeds, with squares large enough to see.
+  const int square = std::ranges::max(slice.size) <= 250    ? 1
+                     : std::ranges::max(slice.size) <= 2500 ? 10
+                                                            : 100;
+  for (size_t i = 0; i < slice.cells(); ++i) {
+    const size_t row = i / slice.size[0];
+    const size_t squares =
+        i % slice.size[0] / square + row % slice.size[1] / square + row / slice.size[1] / square;
+    slice.velocity[3 * i] = squares % 2 == 0 ? 0.35F : 0.4F;
+  }
+  const std::string subject =
+      absl::StrFormat("Cells of %g m, in squares of %d", slice.cell_size, square);
+  return Draw(slice, title, subject, false);
 }
 
 }  // namespace cumulo

@@ -44,8 +44,10 @@ std::vector<std::string> Results::TakeFinishedFiles() {
 }
 
 void Results::Summarize(v1::Summary& summary) const {
-  const double start = resolved_.time().average_from();
-  SummarizeLoads(loads_, resolved_, summary);
+  const double start = average_from_;
+  v1::Case windowed = resolved_;
+  windowed.mutable_time()->set_average_from(start);
+  SummarizeLoads(loads_, windowed, summary);
   for (const std::string& name : probes_.Names()) {
     probes_.Summarize(name, start, (*summary.mutable_probes())[name]);
   }

@@ -30,6 +30,15 @@ class Results {
   // field before it.
   absl::Status AddField(Field field);
 
+  // Waits until the fields so far are among the finished files.
+  absl::Status WaitForFields() { return fields_.Wait(); }
+  const std::vector<double>& field_times() const { return fields_.times(); }
+  // Takes up a series whose files an earlier run has written.
+  void ResumeFields(std::vector<double> times) { fields_.Resume(std::move(times)); }
+
+  // Moves the start of the averaging window.
+  void AverageFrom(double time) { average_from_ = time; }
+
   // Draws flow.png from a slice: a field that is one cell thick along one axis.
   absl::Status DrawFlow(const Field& slice);
 
@@ -45,6 +54,7 @@ class Results {
 
  private:
   v1::Case resolved_;
+  double average_from_ = resolved_.time().average_from();
   ResultFolder folder_;
   FieldSeries fields_{folder_};
   v1::Sample newest_;

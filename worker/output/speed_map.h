@@ -15,6 +15,7 @@ class SpeedMap {
 
   // The speed at the top of the colour map: the highest, or 1 m/s in a fluid at rest.
   float top_speed() const { return top_speed_; }
+  void set_top_speed(float speed) { top_speed_ = speed; }
   // The first row goes at the bottom.
   void Paint(const Frame& frame, Canvas& canvas) const;
 

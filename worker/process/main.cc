@@ -82,8 +82,12 @@ absl::Status Work(const WorkerFlags& flags) {
   Announce("device " + device->name());
   if (http) Announce("http on " + http->address().ToString());
 
-  const AttemptOptions options{.create = std::bind_front(Simulation::Create, std::ref(*device)),
-                               .scratch = scratch->path()};
+  const AttemptOptions options{
+      .create =
+          [&](const v1::Case& spec, const InputFiles& files, const std::filesystem::path& folder) {
+            return Simulation::Create(*device, {spec, files, folder});
+          },
+      .scratch = scratch->path()};
   std::stop_source stop;
   const std::future<void> working = std::async(std::launch::async, [&]() noexcept {
     RunWorker(channel, device->name(), options, stop.get_token());

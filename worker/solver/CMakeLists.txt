@@ -1,5 +1,28 @@
+compile_protos(checkpoint ROOT ${PROJECT_SOURCE_DIR} FOLDER worker/solver NAMES checkpoint)
 cumulo_library(solver
-  SOURCES boundaries.cc capacity.cc divergence.cc fields.cc level.cc resolve.cc sampler.cc
-          schedule.cc setup.cc simulation.cc time_loop.cc
-  PUBLIC cumulo_grid cumulo_kernels cumulo_output
-  PRIVATE TBB::tbb)
+  SOURCES
+    ${checkpoint}
+    boundaries.cc
+    capacity.cc
+    cell_words.cc
+    checkpoint_file.cc
+    describe.cc
+    divergence.cc
+    earlier_flow.cc
+    fields.cc
+    flow_watch.cc
+    initial.cc
+    inspect.cc
+    level.cc
+    level_state.cc
+    mapped_file.cc
+    resolve.cc
+    resume.cc
+    sampler.cc
+    schedule.cc
+    setup.cc
+    simulation.cc
+    steadiness.cc
+    time_loop.cc
+  PUBLIC cumulo_grid cumulo_kernels cumulo_output cumulo_system
+  PRIVATE TBB::tbb ZLIB::ZLIB)

@@ -40,9 +40,10 @@ Patch MakePatch(const Setup& setup, int index) {
     patch.account = index + 1;
     feedback = -1 / weight;
   } else if (surface.rule == Rule::kInlet) {
-    const double resolved = kResolvedCellReynolds * plan.viscosity / plan.expected_speed;
+    const double resolved = kResolvedCellReynolds * plan.viscosity / plan.timing.expected_speed;
     patch.viscous_share = static_cast<float>(std::min(1., resolved * resolved));
-    patch.ramp_rate = static_cast<float>(plan.ramp_steps > 0 ? 1 / plan.ramp_steps : 0);
+    patch.ramp_rate =
+        static_cast<float>(plan.timing.ramp_steps > 0 ? 1 / plan.timing.ramp_steps : 0);
     // With no outlet, the inlets take back what is left of their imbalance.
     if (plan.drivers.outlets == 0) feedback = -1 / OpenWeight(setup, Rule::kInlet);
   } else if (surface.rule == Rule::kOutlet) {
@@ -85,6 +86,8 @@ Boundaries::Boundaries(Device& device, const Setup& setup)
 
 GatherLinks Boundaries::Gather(const Sweep& sweep, PatchTotals* totals) const {
   return {.items = static_cast<int64_t>(patch_tiles_.size()),
+          .bytes = static_cast<int64_t>((1 + Cumulant::kWords) * patch_cells_.bytes() +
+                                        data_.bytes() + returned_.bytes()),
           .tiles = patch_tiles_.data(),
           .patches = patches_.data(),
           .cells = patch_cells_.data(),
@@ -104,6 +107,8 @@ GatherLinks Boundaries::Gather(const Sweep& sweep, PatchTotals* totals) const {
 
 ApplyLinks Boundaries::Apply(const Sweep& sweep) const {
   return {.items = static_cast<int64_t>(cell_tiles_.size()) + 1,
+          .bytes = static_cast<int64_t>((1 + 2 * Cumulant::kWords) * cells_.bytes() +
+                                        sources_.bytes() + returned_.bytes()),
           .tiles = cell_tiles_.data(),
           .cells = cells_.data(),
           .sources = sources_.data(),
@@ -115,6 +120,10 @@ ApplyLinks Boundaries::Apply(const Sweep& sweep) const {
           .settled_accounts = settled_accounts_.data(),
           .account_count = static_cast<int>(accounts_.size()),
           .cleared_account = has_outlet_ ? kOpenAccount : -1};
+}
+
+std::map<std::string, std::span<std::byte>> Boundaries::Memories() const {
+  return {{"accounts", accounts_.memory()}, {"settled_accounts", settled_accounts_.memory()}};
 }
 
 double Boundaries::Read(const PatchTotals& totals, int quantity) const {

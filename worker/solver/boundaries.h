@@ -18,6 +18,8 @@ class Boundaries {
   GatherLinks Gather(const Sweep& sweep, PatchTotals* totals) const;
   ApplyLinks Apply(const Sweep& sweep) const;
 
+  std::map<std::string, std::span<std::byte>> Memories() const;
+
   // The value of a PatchTotals quantity, in lattice units.
   double Read(const PatchTotals& totals, int quantity) const;
 

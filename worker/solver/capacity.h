@@ -6,6 +6,8 @@
 
 namespace cumulo {
 
+double GridBytes(const Grid& grid);
+
 // These are ResourceExhausted, with a cell size that would fit, if the device lacks the memory.
 
 // A quick check before the grid is built, from a number of cells that are surely fluid.
@@ -13,5 +15,8 @@ absl::Status CheckCapacity(const Device& device, const Lattice& lattice, BrickSh
                            double fluid_cells);
 
 absl::Status CheckCapacity(const Device& device, const Grid& grid, size_t link_bytes);
+
+// Whether a CellId can number the cells.
+absl::Status CheckCellIds(const Grid& grid);
 
 }  // namespace cumulo

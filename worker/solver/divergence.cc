@@ -10,7 +10,7 @@ absl::Status Diverged(const Setup& setup, int64_t step, const Int3& cell) {
       "the flow diverged at t = %.6g s (step %d), near %s m. It was too fast there for the time "
       "step, or too fine for the grid: try solver.mach: %.2g, smaller cells, or more room between "
       "the bodies and the open faces",
-      TimeOf(setup, step), step, PointText(lattice.Center(cell), lattice.dimensions),
+      setup.plan.TimeOf(step), step, PointText(lattice.Center(cell), lattice.dimensions),
       setup.plan.mach() / 2));
 }
 

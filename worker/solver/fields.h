@@ -9,10 +9,17 @@ namespace cumulo {
 struct CellBox {
   Int3 first;
   Int3 size;
+
+  // Cell number `index`, with x running fastest.
+  Int3 CellAt(int64_t index) const {
+    const int64_t row = index / size[0];
+    return {first[0] + static_cast<int>(index % size[0]),
+            first[1] + static_cast<int>(row % size[1]), first[2] + static_cast<int>(row / size[1])};
+  }
 };
 
-// Sets the flow to the case's initial values.
-absl::Status Initialize(Device& device, const Setup& setup, Level& level);
+// The geometry of a box's field, with the fluid at rest.
+Field EmptyField(const Setup& setup, const CellBox& box);
 
 // The flow as it stands. `mean_density` is the excess density that counts as no pressure. It is
 // OutOfRange if the flow has diverged.

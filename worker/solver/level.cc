@@ -19,7 +19,7 @@ BodyForce MakeForce(const Setup& setup) {
   if (force == Vec3{}) return {};
   BodyForce quantised;
   // The last place of an FP32 momentum of up to twice the expected speed.
-  quantised.quantum = std::ldexp(1.F, std::ilogb(2 * setup.plan.expected_speed) - 23);
+  quantised.quantum = std::ldexp(1.F, std::ilogb(2 * setup.plan.timing.expected_speed) - 23);
   for (int axis = 0; axis < 3; ++axis) {
     quantised.mean[axis] = static_cast<float>(force[axis]);
     quantised.rate[axis] = std::llround(std::ldexp(force[axis] / quantised.quantum, 32));
@@ -63,14 +63,25 @@ void Level::Advance(int64_t steps) {
   }
 }
 
+void Level::Clear() {
+  step_ = 0;
+  for (const Buffer<float>& state : states_) device_.Clear(state.data(), state.bytes());
+  for (const auto& [name, memory] : Memories()) device_.Clear(memory.data(), memory.size());
+}
+
+ReadFlow Level::Read(const Buffer<CellId>& cells, int64_t count, Buffer<Flow<float>>& flows) const {
+  return {count, count * ReadFlow::kBytesACell, state(), force_, cells.data(), flows.data()};
+}
+
 void Level::Step(PatchTotals* totals) { LaunchStep(step_++, totals); }
 
 void Level::LaunchStep(int64_t step, PatchTotals* totals) {
   const Sweep sweep = {.items = static_cast<int64_t>(runs_.size()),
+                       .bytes = 2 * static_cast<int64_t>(states_[0].bytes()),
                        .bricks = bricks_,
                        .in = states_[step % 2].data(),
                        .out = states_[1 - step % 2].data(),
-                       .state_bytes = static_cast<int64_t>(states_[0].bytes()),
+
                        .relaxation = relaxation_,
                        .force = force_,
                        .clock = {clock_.data(), step - clock_start_},

@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 
+#include "worker/kernels/measure/fields.h"
 #include "worker/solver/boundaries.h"
 
 namespace cumulo {
@@ -16,6 +17,16 @@ class Level {
   void Advance(int64_t steps);
   // Launches one step, whose boundaries add to `totals` unless that is null.
   void Step(PatchTotals* totals);
+
+  // Declares the state, which the caller then writes, to be that of a step.
+  void JumpTo(int64_t step) { step_ = step; }
+  // Goes back to rest at step 0.
+  void Clear();
+  // What the next steps depend on beside the state: device memory, by name.
+  std::map<std::string, std::span<std::byte>> Memories() const { return boundaries_.Memories(); }
+
+  // The kernel that reads the flow in the first `count` of some cells.
+  ReadFlow Read(const Buffer<CellId>& cells, int64_t count, Buffer<Flow<float>>& flows) const;
 
   // The number of steps launched.
   int64_t step() const { return step_; }

@@ -39,7 +39,7 @@ void SetForce(Message& message, const Vec3& force) {
 void ReadMonitors(const MonitorTotals& totals, const Setup& setup, Reading& reading) {
   const Plan& plan = setup.plan;
   const auto cells = static_cast<double>(setup.grid->fluid_cells());
-  const double speed = static_cast<float>(plan.expected_speed) * plan.units.velocity();
+  const double speed = static_cast<float>(plan.timing.expected_speed) * plan.units.velocity();
   const double excess = Signed(totals.excess_density) / MonitorTotals::kUnitsOfDensity;
   reading.top_speed_squared = std::bit_cast<float>(static_cast<uint32_t>(totals.fastest >> 32));
   reading.fastest_cell = setup.grid->CellOf(static_cast<CellId>(totals.fastest));
@@ -92,20 +92,23 @@ void Sampler::Measure(int steps) {
     level_.Step(reinterpret_cast<PatchTotals*>(row + sizeof(MonitorTotals)));
   rows_.push_back({level_.step(), steps});
 
-  device_.Launch(
-      SumMonitors{.items = setup_.grid->slots(),
-                  .bricks = level_.bricks(),
-                  .state = level_.state(),
-                  .force = level_.force(),
-                  .inverse_expected_speed = 1 / static_cast<float>(setup_.plan.expected_speed),
-                  .totals = reinterpret_cast<MonitorTotals*>(row)});
+  device_.Launch(SumMonitors{
+      .items = setup_.grid->slots(),
+      .bytes = setup_.grid->slots() * setup_.grid->shape().cells() * int64_t{sizeof(Flow<float>)},
+      .bricks = level_.bricks(),
+      .state = level_.state(),
+      .force = level_.force(),
+      .inverse_expected_speed = 1 / static_cast<float>(setup_.plan.timing.expected_speed),
+      .totals = reinterpret_cast<MonitorTotals*>(row)});
   if (setup_.stencils.empty()) return;
-  device_.Launch(SampleProbes{.items = static_cast<int64_t>(setup_.stencils.size()),
-                              .state = level_.state(),
-                              .force = level_.force(),
-                              .first = first_probe_cell_.data(),
-                              .cells = probe_cells_.data(),
-                              .samples = reinterpret_cast<Flow<float>*>(row + probes_offset_)});
+  device_.Launch(
+      SampleProbes{.items = static_cast<int64_t>(setup_.stencils.size()),
+                   .bytes = static_cast<int64_t>(probe_cells_.size()) * ReadFlow::kBytesACell,
+                   .state = level_.state(),
+                   .force = level_.force(),
+                   .first = first_probe_cell_.data(),
+                   .cells = probe_cells_.data(),
+                   .samples = reinterpret_cast<Flow<float>*>(row + probes_offset_)});
 }
 
 void Sampler::Send() {
@@ -124,7 +127,7 @@ std::vector<Reading> Sampler::Receive() {
 Reading Sampler::Read(const Row& row, const std::byte* bytes) const {
   Reading reading = {};
   reading.sample.set_step(row.step);
-  reading.sample.set_time(TimeOf(setup_, row.step));
+  reading.sample.set_time(setup_.plan.TimeOf(row.step));
   ReadMonitors(*reinterpret_cast<const MonitorTotals*>(bytes), setup_, reading);
   const auto* flows = reinterpret_cast<const Flow<float>*>(bytes + probes_offset_);
   for (int i = 0; i < setup_.resolved.probes_size(); ++i) ReadProbe(i, flows[i], setup_, reading);

@@ -20,7 +20,7 @@ int64_t ChooseSampleInterval(const Setup& setup) {
   const double length = reference.has_length() ? reference.length() / plan.units.length
                                                : std::ranges::max(plan.lattice.size) / 4.;
   const double wanted =
-      std::min(length / plan.expected_speed / kSamplesAPassage, steps / kFewestSamples);
+      std::min(length / plan.timing.expected_speed / kSamplesAPassage, steps / kFewestSamples);
   const double least = std::max(std::min(kShortestInterval, steps / 5), steps / kMostSamples);
   // An even number, so that every interval replays the same launches.
   return 2 * std::max<int64_t>(1, std::llround(std::max(wanted, least) / 2));
@@ -28,8 +28,10 @@ int64_t ChooseSampleInterval(const Setup& setup) {
 
 }  // namespace
 
-Schedule::Schedule(const Setup& setup)
-    : steps_(setup.plan.steps), sample_interval_(ChooseSampleInterval(setup)) {
+Schedule::Schedule(const Setup& setup, int64_t kept_sample_interval)
+    : steps_(setup.plan.steps),
+      sample_interval_(kept_sample_interval > 0 ? kept_sample_interval
+                                                : ChooseSampleInterval(setup)) {
   const v1::FieldOutput& fields = setup.resolved.output().fields();
   const double every = fields.has_every() ? fields.every() : setup.resolved.time().end();
   field_interval_ = std::clamp(every / setup.plan.units.time, 1., static_cast<double>(steps_));

@@ -9,7 +9,8 @@ namespace cumulo {
 // The steps at which things are measured and written. The last step is always one of them.
 class Schedule {
  public:
-  explicit Schedule(const Setup& setup);
+  // `kept_sample_interval` is that of a checkpoint, or 0.
+  Schedule(const Setup& setup, int64_t kept_sample_interval);
 
   int64_t sample_interval() const { return sample_interval_; }
   // The first such step after `step`.

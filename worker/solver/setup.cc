@@ -34,11 +34,17 @@ double SurelyFluidCells(const Lattice& lattice, const Scene& scene) {
 }
 
 // The middle of the largest body.
-Vec3 FindFocus(const Lattice& lattice, const Scene& scene, const std::vector<double>& volumes) {
-  const size_t largest = std::ranges::max_element(volumes) - volumes.begin();
-  const Bounds bounds =
-      volumes.empty() ? lattice.domain : Clip(scene.shapes[largest]->bounds(), lattice.domain);
+Vec3 FindFocus(const Setup& setup) {
+  const size_t largest = std::ranges::max_element(setup.volumes) - setup.volumes.begin();
+  const Bounds& bounds = setup.bounds.empty() ? setup.plan.lattice.domain : setup.bounds[largest];
   return 0.5 * (bounds.min + bounds.max);
+}
+
+absl::StatusOr<EarlierFlow> ReadEarlierFlow(const v1::Case& spec, const InputFiles& files,
+                                            const Lattice& lattice) {
+  const auto file = files.find(spec.initial().from().digest());
+  if (file == files.end()) return CaseError("initial.from", "names no job or uploaded field");
+  return EarlierFlow::Read(file->second, lattice);
 }
 
 absl::Status AddStencils(const v1::Case& spec, Setup& setup) {
@@ -63,37 +69,44 @@ void WarnIfCoarse(const Outline& outline, Setup& setup) {
 
 }  // namespace
 
-absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& spec,
-                                const InputFiles& files) {
+absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& spec, const InputFiles& files,
+                                const SetupOptions& options) {
   CUMULO_ASSIGN_OR_RETURN(const Plan outline_plan, MakePlan(spec));
   const Lattice& lattice = outline_plan.lattice;
   CUMULO_ASSIGN_OR_RETURN(Scene scene, LoadScene(spec, files));
   const BrickShape shape = device.ChooseBricks(lattice.size[0], lattice.size[1]);
-  CUMULO_RETURN_IF_ERROR(CheckCapacity(device, lattice, shape, SurelyFluidCells(lattice, scene)));
+  const double least_cells = options.needs_room ? SurelyFluidCells(lattice, scene) : 0;
+  CUMULO_RETURN_IF_ERROR(CheckCapacity(device, lattice, shape, least_cells));
 
   Setup setup;
   CUMULO_ASSIGN_OR_RETURN(setup.surfaces, ListSurfaces(spec));
   const Solids solids(lattice, scene);
   CUMULO_RETURN_IF_ERROR(CheckSolids(spec, lattice, scene, solids));
-  setup.grid = std::make_unique<Grid>(lattice, solids, shape, device.concurrent_runs());
-  CUMULO_RETURN_IF_ERROR(CheckCapacity(device, *setup.grid, 0));
+  setup.grid = std::make_shared<Grid>(lattice, solids, shape, device.concurrent_runs());
+  CUMULO_RETURN_IF_ERROR(options.needs_room ? CheckCapacity(device, *setup.grid, 0)
+                                            : CheckCellIds(*setup.grid));
   CUMULO_RETURN_IF_ERROR(AddStencils(spec, setup));
 
   const CutLinks cut = FindCutLinks(*setup.grid, solids, setup.surfaces);
-  CUMULO_ASSIGN_OR_RETURN(const GeometryHints hints,
-                          Survey(*setup.grid, solids, cut, setup.surfaces));
-  CUMULO_ASSIGN_OR_RETURN(setup.plan, MakePlan(spec, hints));
+  CUMULO_ASSIGN_OR_RETURN(GeometryHints hints, Survey(*setup.grid, solids, cut, setup.surfaces));
+  if (spec.initial().has_from()) {
+    CUMULO_ASSIGN_OR_RETURN(setup.earlier_flow, ReadEarlierFlow(spec, files, lattice));
+    hints.start_speed = setup.earlier_flow->SpeedToAllowFor(outline_plan.drivers.given_speed);
+  }
+  CUMULO_ASSIGN_OR_RETURN(setup.plan, MakePlan(spec, hints, options.kept_timing));
   CUMULO_ASSIGN_OR_RETURN(setup.links,
                           PackLinks(*setup.grid, cut, setup.surfaces, setup.plan.units.velocity()));
-  CUMULO_RETURN_IF_ERROR(CheckCapacity(device, *setup.grid, setup.links.bytes()));
+  if (options.needs_room) {
+    CUMULO_RETURN_IF_ERROR(CheckCapacity(device, *setup.grid, setup.links.bytes()));
+  }
 
   for (int body = 0; body < spec.bodies_size(); ++body) {
     setup.volumes.push_back(static_cast<double>(solids.cells_of(body)) * lattice.cell_volume());
+    setup.bounds.push_back(Clip(scene.shapes[body]->bounds(), lattice.domain));
   }
   setup.total_volume = static_cast<double>(solids.cells()) * lattice.cell_volume();
-  setup.focus = FindFocus(lattice, scene, setup.volumes);
-  setup.warnings = setup.plan.warnings;
-  std::ranges::move(scene.warnings, std::back_inserter(setup.warnings));
+  setup.focus = FindFocus(setup);
+  setup.warnings = std::move(scene.warnings);
 
   const auto [drag, lift] = ForceAxes(spec);
   const Outline outline =

@@ -8,6 +8,7 @@
 #include "worker/grid/link_tables.h"
 #include "worker/kernels/device.h"
 #include "worker/kernels/measure/probes.h"
+#include "worker/solver/earlier_flow.h"
 
 namespace cumulo {
 
@@ -16,7 +17,7 @@ struct Setup {
   // The case with every default filled in.
   v1::Case resolved;
   Plan plan;
-  std::unique_ptr<Grid> grid;
+  std::shared_ptr<const Grid> grid;
   std::vector<Surface> surfaces;
   LinkTables links;
   // By probe.
@@ -24,19 +25,24 @@ struct Setup {
   // By body, and of them all, in m^3.
   std::vector<double> volumes;
   double total_volume = 0;
+  // By body, inside the domain.
+  std::vector<Bounds> bounds;
+  std::optional<EarlierFlow> earlier_flow;
   // The middle of the largest body, or of the domain if there are none.
   Vec3 focus;
+  // Beside the plan's.
   std::vector<v1::Warning> warnings;
 };
 
-// In seconds. The last step's is exactly the case's end time.
-inline double TimeOf(const Setup& setup, int64_t step) {
-  const double share = static_cast<double>(step) / static_cast<double>(setup.plan.steps);
-  return share * setup.resolved.time().end();
-}
+struct SetupOptions {
+  // That of a checkpoint.
+  std::optional<Timing> kept_timing = {};
+  // Whether the grid must fit the device, or only its tables the host.
+  bool needs_room = true;
+};
 
 // Lays a case out for a device, and takes nothing from it yet. Errors are as for Simulation.
-absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& spec,
-                                const InputFiles& files);
+absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& spec, const InputFiles& files,
+                                const SetupOptions& options = {});
 
 }  // namespace cumulo

@@ -3,52 +3,47 @@
 #include <absl/strings/str_format.h>
 
 #include <chrono>
-#include <cmath>
 
-#include "common/version.h"
 #include "worker/output/results.h"
-#include "worker/solver/divergence.h"
+#include "worker/solver/describe.h"
 #include "worker/solver/fields.h"
+#include "worker/solver/flow_watch.h"
+#include "worker/solver/guarded.h"
+#include "worker/solver/initial.h"
+#include "worker/solver/level_state.h"
+#include "worker/solver/mapped_file.h"
+#include "worker/solver/resume.h"
+#include "worker/solver/steadiness.h"
 #include "worker/solver/time_loop.h"
 
 namespace cumulo {
 namespace {
 
 using WallClock = std::chrono::steady_clock;
+using Samples = std::vector<v1::Sample>;
 
-// Past this, compressibility changes forces by several per cent.
-constexpr double kHighMach = 0.4;
+// The longest that a failure waits for its last sound field.
+constexpr double kMostReplaySeconds = 60;
 
 double SecondsSince(WallClock::time_point start) {
   return std::chrono::duration<double>(WallClock::now() - start).count();
 }
 
-// Turns what devices and allocators throw into a status.
-template <class F>
-auto Guarded(const F& work) -> decltype(work()) {
-  try {
-    return work();
-  } catch (const OutOfDeviceMemory& error) {
-    return absl::ResourceExhaustedError(std::string(error.what()) + "; use larger cells");
-  } catch (const std::bad_alloc&) {
-    return absl::ResourceExhaustedError("the worker ran out of host memory; use larger cells");
-  } catch (const DeviceError& error) {
-    return absl::InternalError(error.what());
-  }
-}
-
 class LatticeSimulation : public Simulation {
  public:
-  LatticeSimulation(Device& device, Setup setup, const std::filesystem::path& folder,
+  LatticeSimulation(Device& device, const Job& job, Setup setup, int64_t kept_sample_interval,
                     WallClock::time_point start)
       : device_(device),
         start_(start),
         earlier_kernels_(device.kernel_times()),
+        spec_(job.spec),
         setup_(std::move(setup)),
-        schedule_(setup_),
+        schedule_(setup_, kept_sample_interval),
         level_(device, setup_),
         loop_(device, setup_, schedule_, level_),
-        results_(setup_.resolved, folder) {}
+        watch_(setup_),
+        steadiness_(device, setup_, schedule_.sample_interval()),
+        results_(setup_.resolved, job.folder) {}
 
   ~LatticeSimulation() override {
     // Launches may still be using the buffers.
@@ -62,19 +57,47 @@ class LatticeSimulation : public Simulation {
     return absl::OkStatus();
   }
 
-  bool done() const override { return loop_.finished_steps() == setup_.plan.steps && !diverged_; }
+  absl::Status Resume(const CheckpointReader& reader, const checkpoint::Run& run) {
+    if (run.step() > setup_.plan.steps) {
+      return CaseError("time.end",
+                       absl::StrFormat("the run has already reached %g s; give a later time",
+                                       setup_.plan.TimeOf(run.step())));
+    }
+    CUMULO_RETURN_IF_ERROR(reader.Section("fluid").value_or("") == FluidBits(*setup_.grid)
+                               ? absl::OkStatus()
+                               : CheckpointReader::BadCheckpoint("is of another grid"));
+    CUMULO_RETURN_IF_ERROR(saved_.emplace(setup_).Load(reader, run.step(), level_));
+    CUMULO_RETURN_IF_ERROR(steadiness_.Load(reader));
+    CUMULO_ASSIGN_OR_RETURN(checkpoint::Samples history,
+                            reader.Read<checkpoint::Samples>("samples"));
+    for (v1::Sample& sample : *history.mutable_samples()) Record(std::move(sample));
+    saved_->CopyTo(device_, level_);
+    loop_.Resume(run.loop_seconds());
+    watch_.Restore(run.watch());
+    results_.ResumeFields({run.field_times().begin(), run.field_times().end()});
+    if (steadiness_.steady()) results_.AverageFrom(setup_.plan.TimeOf(run.step()));
+    setup_seconds_ = SecondsSince(start_);
+    return absl::OkStatus();
+  }
 
-  absl::StatusOr<std::vector<v1::Sample>> Advance() override {
-    auto samples = Guarded([&] { return AdvanceBatch(); });
-    diverged_ |= absl::IsOutOfRange(samples.status());
-    return samples;
+  bool done() const override {
+    return !diverged_ && (loop_.finished_steps() == setup_.plan.steps || steadiness_.steady());
+  }
+
+  absl::StatusOr<Samples> Advance() override {
+    return Watched([&] { return AdvanceBatch(); });
+  }
+
+  absl::StatusOr<Checkpoint> TakeCheckpoint() override {
+    return Watched([&] { return Snapshot(); });
   }
 
   absl::Status WriteResults() override {
-    const absl::Status drawn = Guarded([&] { return diverged_ ? Finish() : DrawFlow(); });
-    CUMULO_RETURN_IF_ERROR(results_.Flush());
+    absl::Status drawn = Guarded([&] { return diverged_ ? WriteLastSoundFlow() : DrawFlow(); });
     // The steps under way have diverged, which the next samples will tell.
-    return absl::IsOutOfRange(drawn) ? absl::OkStatus() : drawn;
+    if (absl::IsOutOfRange(drawn)) drawn = absl::OkStatus();
+    drawn.Update(results_.Flush());
+    return drawn;
   }
 
   std::vector<std::string> TakeFinishedFiles() override { return results_.TakeFinishedFiles(); }
@@ -83,69 +106,119 @@ class LatticeSimulation : public Simulation {
     const int64_t step = loop_.finished_steps();
     v1::Progress progress;
     progress.set_step(step);
-    progress.set_steps(setup_.plan.steps);
-    progress.set_time(TimeOf(setup_, step));
+    progress.set_steps(done() ? step : setup_.plan.steps);
+    progress.set_time(setup_.plan.TimeOf(step));
     progress.set_cells(setup_.grid->fluid_cells());
     if (step == 0) return progress;
     const double seconds_a_step = loop_.seconds() / static_cast<double>(step);
     progress.set_mlups(1e-6 * static_cast<double>(progress.cells()) / seconds_a_step);
-    progress.set_seconds_left(seconds_a_step * static_cast<double>(setup_.plan.steps - step));
+    progress.set_seconds_left(seconds_a_step * static_cast<double>(progress.steps() - step));
     return progress;
   }
 
   v1::Summary Summarize() const override {
-    v1::Summary summary;
-    summary.set_name(setup_.resolved.name());
-    summary.set_version(Version());
-    summary.set_device(device_.name());
-    if (diverged_ || done()) summary.set_stop_reason(diverged_ ? "diverged" : "end_time");
-    *summary.mutable_reference() = setup_.resolved.reference();
-    AddWarnings(summary);
+    v1::Summary summary = Describe(device_, setup_);
     results_.Summarize(summary);
-    auto& bodies = *summary.mutable_bodies();
-    for (int body = 0; body < setup_.resolved.bodies_size(); ++body) {
-      bodies[setup_.resolved.bodies(body).name()].set_volume(setup_.volumes[body]);
-      bodies["total"].set_volume(setup_.total_volume);
-    }
-    AddCosts(summary);
+    if (diverged_) summary.set_stop_reason("diverged");
+    if (done()) AddVerdict(summary);
+    const int64_t steps = diverged_ ? watch_.notes().sound_step() : loop_.finished_steps();
+    summary.set_steps(steps);
+    summary.set_time(setup_.plan.TimeOf(steps));
+    summary.set_mlups(progress().mlups());
+    summary.set_device_bytes(static_cast<int64_t>(device_.peak_bytes()));
+    summary.set_setup_seconds(setup_seconds_);
+    summary.set_wall_seconds(SecondsSince(start_));
+    AddKernelTimes(device_.kernel_times(), earlier_kernels_, summary);
     return summary;
   }
 
  private:
-  absl::StatusOr<std::vector<v1::Sample>> AdvanceBatch() {
+  template <class F>
+  auto Watched(const F& work) -> decltype(work()) {
+    auto result = Guarded(work);
+    diverged_ |= absl::IsOutOfRange(result.status());
+    return result;
+  }
+
+  absl::StatusOr<Samples> AdvanceBatch() {
     const int64_t field_step = schedule_.NextField(level_.step());
-    std::vector<v1::Sample> samples;
-    for (Reading& reading : loop_.Advance(field_step)) {
-      CUMULO_RETURN_IF_ERROR(Inspect(reading));
-      samples.push_back(results_.Record(std::move(reading.sample)));
-    }
-    if (level_.step() == field_step && !setup_.resolved.output().fields().has_none()) {
-      CUMULO_ASSIGN_OR_RETURN(Field field, Read({{}, setup_.plan.lattice.size}));
-      CUMULO_RETURN_IF_ERROR(results_.AddField(std::move(field)));
-    }
+    const int64_t check_step = steadiness_.NextCheck(level_.step());
+    CUMULO_ASSIGN_OR_RETURN(Samples samples,
+                            Accept(loop_.Advance(std::min(field_step, check_step))));
+    if (level_.step() == check_step) steadiness_.Check(level_);
+    if (steadiness_.steady()) results_.AverageFrom(setup_.plan.TimeOf(level_.step()));
+    if (level_.step() == field_step || done()) CUMULO_RETURN_IF_ERROR(WriteField());
     if (done()) CUMULO_RETURN_IF_ERROR(Finish());
     return samples;
   }
 
-  absl::Status Inspect(const Reading& reading) {
-    // Broken values spread a cell each step, so the last sound sample shows better where they
-    // began.
-    if (reading.top_speed_squared < MonitorTotals::kBroken || reading.sample.step() == 0) {
-      fastest_cell_ = reading.fastest_cell;
+  absl::StatusOr<Samples> Accept(std::vector<Reading> readings) {
+    Samples samples;
+    for (Reading& reading : readings) {
+      CUMULO_RETURN_IF_ERROR(watch_.Inspect(reading));
+      samples.push_back(Record(std::move(reading.sample)));
     }
-    if (!IsSound(reading.top_speed_squared)) {
-      return Diverged(setup_, reading.sample.step(), fastest_cell_);
-    }
-    sound_step_ = reading.sample.step();
-    mean_density_ = reading.mean_density;
-    if (reading.sample.time() >= setup_.resolved.time().average_from()) {
-      top_mach_ = std::max(top_mach_, std::sqrt(reading.top_speed_squared) / kSoundSpeed);
-    }
-    return absl::OkStatus();
+    return samples;
   }
 
-  absl::StatusOr<Field> Read(const CellBox& box) {
-    return ReadField(device_, setup_, level_, box, mean_density_);
+  const v1::Sample& Record(v1::Sample sample) {
+    // Joined messages read as one.
+    checkpoint::Samples one;
+    *one.add_samples() = sample;
+    one.AppendToString(&history_);
+    return results_.Record(std::move(sample));
+  }
+
+  absl::StatusOr<Checkpoint> Snapshot() {
+    saved_.reset();
+    LevelState state(setup_);
+    CUMULO_ASSIGN_OR_RETURN(Samples samples, Accept(loop_.Drain()));
+    state.CopyFrom(device_, level_);
+    CUMULO_RETURN_IF_ERROR(results_.WaitForFields());
+
+    checkpoint::Run run = DescribeRun(spec_, setup_);
+    run.set_step(level_.step());
+    run.set_sample_interval(schedule_.sample_interval());
+    run.mutable_field_times()->Add(results_.field_times().begin(), results_.field_times().end());
+    run.set_loop_seconds(loop_.seconds());
+    *run.mutable_watch() = watch_.notes();
+    auto writer = std::make_shared<CheckpointWriter>();
+    writer->Add("run", run.SerializeAsString());
+    writer->Add("samples", history_);
+    writer->Add("fluid", (setup_.plan.lattice.cells() + 7) / 8,
+                [grid = setup_.grid](ChunkSink sink) { return sink(FluidBits(*grid)); });
+    steadiness_.Save(*writer);
+    saved_.emplace(std::move(state)).Save(*writer);
+    return Checkpoint{level_.step(), std::move(samples),
+                      [writer](const std::filesystem::path& path) { return writer->Write(path); }};
+  }
+
+  // Runs repeat exactly, so the flow before a divergence can be had again from the last checkpoint.
+  absl::Status WriteLastSoundFlow() {
+    const int64_t sound = watch_.notes().sound_step();
+    if (saved_ && saved_->step() > sound) saved_.reset();
+    const int64_t first = saved_ ? saved_->step() : 0;
+    const double seconds_a_step = loop_.seconds() / std::max<double>(1, loop_.finished_steps());
+    const int64_t steps = std::min<double>(sound - first, kMostReplaySeconds / seconds_a_step);
+    if (saved_) {
+      saved_->CopyTo(device_, level_);
+    } else {
+      level_.Clear();
+      CUMULO_RETURN_IF_ERROR(Initialize(device_, setup_, level_));
+    }
+    level_.Advance(steps);
+    CUMULO_RETURN_IF_ERROR(WriteField());
+    return DrawFlow();
+  }
+
+  absl::Status WriteField() {
+    const std::vector<double>& written = results_.field_times();
+    if (setup_.resolved.output().fields().has_none() ||
+        (!written.empty() && written.back() >= setup_.plan.TimeOf(level_.step()))) {
+      return absl::OkStatus();
+    }
+    CUMULO_ASSIGN_OR_RETURN(Field field, Read({{}, setup_.plan.lattice.size}));
+    return results_.AddField(std::move(field));
   }
 
   absl::Status DrawFlow() {
@@ -154,72 +227,71 @@ class LatticeSimulation : public Simulation {
     return results_.DrawFlow(slice);
   }
 
+  absl::StatusOr<Field> Read(const CellBox& box) {
+    return ReadField(device_, setup_, level_, box, watch_.notes().mean_density());
+  }
+
   absl::Status Finish() {
     device_.Finish();
     return absl::OkStatus();
   }
 
-  void AddWarnings(v1::Summary& summary) const {
-    summary.mutable_warnings()->Add(setup_.warnings.begin(), setup_.warnings.end());
-    if (top_mach_ <= kHighMach || !done()) return;
+  void AddVerdict(v1::Summary& summary) const {
+    summary.set_stop_reason(steadiness_.steady() ? "steady" : "end_time");
+    watch_.AddWarnings(summary);
+    if (!setup_.resolved.time().has_stop_when_steady() || steadiness_.steady()) return;
     *summary.add_warnings() = MakeWarning(
-        "high_mach",
-        absl::StrFormat("the flow got %.1f times faster than expected, so the solver's fluid was "
-                        "noticeably compressible; run again with solver.mach: %.2g",
-                        top_mach_ / setup_.plan.mach(), 0.2 * setup_.plan.mach() / top_mach_));
-  }
-
-  void AddCosts(v1::Summary& summary) const {
-    const int64_t steps = diverged_ ? sound_step_ : loop_.finished_steps();
-    summary.set_cells(setup_.grid->fluid_cells());
-    summary.set_steps(steps);
-    summary.set_time(TimeOf(setup_, steps));
-    summary.set_time_step(setup_.plan.units.time);
-    summary.set_mlups(progress().mlups());
-    summary.set_device_bytes(static_cast<int64_t>(device_.peak_bytes()));
-    summary.set_setup_seconds(setup_seconds_);
-    summary.set_wall_seconds(SecondsSince(start_));
-    for (const auto& [name, total] : device_.kernel_times()) {
-      const auto found = earlier_kernels_.find(name);
-      const KernelTime earlier = found == earlier_kernels_.end() ? KernelTime{} : found->second;
-      if (total.launches == earlier.launches) continue;
-      v1::KernelTime& kernel = (*summary.mutable_kernels())[name];
-      kernel.set_launches(total.launches - earlier.launches);
-      kernel.set_seconds(total.seconds - earlier.seconds);
-    }
+        "not_steady", absl::StrFormat("the flow was not steady by the end: its last change in one "
+                                      "characteristic time was %.2g; run for longer, unless it is "
+                                      "unsteady by nature",
+                                      std::min(steadiness_.change(), 1.)));
   }
 
   Device& device_;
   const WallClock::time_point start_;
   const KernelTimes earlier_kernels_;
+  const v1::Case spec_;
   const Setup setup_;
   const Schedule schedule_;
   Level level_;
   TimeLoop loop_;
+  FlowWatch watch_;
+  Steadiness steadiness_;
   Results results_;
+  // Every sample, as a checkpoint holds them.
+  std::string history_;
+  // That of the last checkpoint.
+  std::optional<LevelState> saved_;
   double setup_seconds_ = 0;
-
-  // From the last sound sample.
-  int64_t sound_step_ = 0;
-  Int3 fastest_cell_ = {};
-  double mean_density_ = 0;
-  // In the averaging window.
-  double top_mach_ = 0;
   bool diverged_ = false;
 };
 
+absl::StatusOr<std::unique_ptr<Simulation>> StartJob(Device& device, const Job& job) {
+  const WallClock::time_point start = WallClock::now();
+  CUMULO_ASSIGN_OR_RETURN(Setup setup, MakeSetup(device, job.spec, job.files));
+  auto simulation = std::make_unique<LatticeSimulation>(device, job, std::move(setup), 0, start);
+  CUMULO_RETURN_IF_ERROR(simulation->Start());
+  return simulation;
+}
+
+absl::StatusOr<std::unique_ptr<Simulation>> ResumeJob(Device& device, const Job& job) {
+  const WallClock::time_point start = WallClock::now();
+  CUMULO_ASSIGN_OR_RETURN(const MappedFile file, MappedFile::Open(*job.checkpoint));
+  CUMULO_ASSIGN_OR_RETURN(const CheckpointReader reader, CheckpointReader::Parse(file.bytes()));
+  CUMULO_ASSIGN_OR_RETURN(const checkpoint::Run run, ReadRun(reader));
+  CUMULO_ASSIGN_OR_RETURN(const Timing timing, TimingToResume(run, job.spec));
+  CUMULO_ASSIGN_OR_RETURN(Setup setup,
+                          MakeSetup(device, job.spec, job.files, {.kept_timing = timing}));
+  auto simulation = std::make_unique<LatticeSimulation>(device, job, std::move(setup),
+                                                        run.sample_interval(), start);
+  CUMULO_RETURN_IF_ERROR(simulation->Resume(reader, run));
+  return simulation;
+}
+
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Simulation>> Simulation::Create(
-    Device& device, const v1::Case& spec, const InputFiles& files,
-    const std::filesystem::path& folder) {
-  return Guarded([&]() -> absl::StatusOr<std::unique_ptr<Simulation>> {
-    const WallClock::time_point start = WallClock::now();
-    CUMULO_ASSIGN_OR_RETURN(Setup setup, MakeSetup(device, spec, files));
-    auto simulation = std::make_unique<LatticeSimulation>(device, std::move(setup), folder, start);
-    CUMULO_RETURN_IF_ERROR(simulation->Start());
-    return simulation;
-  });
+absl::StatusOr<std::unique_ptr<Simulation>> Simulation::Create(Device& device, const Job& job) {
+  return Guarded([&] { return job.checkpoint ? ResumeJob(device, job) : StartJob(device, job); });
 }
 
 }  // namespace cumulo

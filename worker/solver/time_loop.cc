@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <utility>
 
 namespace cumulo {
@@ -20,26 +21,31 @@ TimeLoop::TimeLoop(Device& device, const Setup& setup, const Schedule& schedule,
       samplers_{Sampler(device, setup, level), Sampler(device, setup, level)} {}
 
 std::vector<Reading> TimeLoop::Advance(int64_t stop) {
-  if (!start_) start_ = WallClock::now();
-  Sampler& sampler = samplers_[turn_];
+  if (!start_)
+    start_ = WallClock::now() - std::chrono::duration_cast<WallClock::duration>(
+                                    std::chrono::duration<double>(seconds_));
+  LaunchBatch(stop, samplers_[turn_]);
+  std::vector<Reading> readings = Drain();
   turn_ = 1 - turn_;
-  LaunchBatch(stop, sampler);
-
-  std::vector<Reading> readings;
-  if (pending_end_) {
-    readings = samplers_[turn_].Receive();
-    finished_steps_ = *pending_end_;
-  }
   pending_end_ = level_.step();
-  if (level_.step() == stop) {
-    std::ranges::move(sampler.Receive(), std::back_inserter(readings));
-    finished_steps_ = *std::exchange(pending_end_, std::nullopt);
-  }
+  if (level_.step() == stop) std::ranges::move(Drain(), std::back_inserter(readings));
 
-  seconds_ = std::chrono::duration<double>(WallClock::now() - *start_).count();
-  const auto fitting = static_cast<int64_t>(kBatchSeconds * finished_steps_ / seconds_);
-  batch_steps_ = std::clamp<int64_t>(fitting, 2, 4 * batch_steps_);
+  const double fitting = seconds_ > 0 ? kBatchSeconds * finished_steps_ / seconds_ : 2;
+  batch_steps_ = std::clamp<int64_t>(std::llround(fitting), 2, 4 * batch_steps_);
   return readings;
+}
+
+std::vector<Reading> TimeLoop::Drain() {
+  if (!pending_end_) return {};
+  std::vector<Reading> readings = samplers_[1 - turn_].Receive();
+  finished_steps_ = *std::exchange(pending_end_, std::nullopt);
+  seconds_ = std::chrono::duration<double>(WallClock::now() - *start_).count();
+  return readings;
+}
+
+void TimeLoop::Resume(double seconds) {
+  finished_steps_ = level_.step();
+  seconds_ = seconds;
 }
 
 void TimeLoop::LaunchBatch(int64_t stop, Sampler& sampler) {

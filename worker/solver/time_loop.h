@@ -19,6 +19,11 @@ class TimeLoop {
   // come in. Once it reaches `stop`, it waits for them all.
   std::vector<Reading> Advance(int64_t stop);
 
+  // Waits for the batch under way, and returns its samples.
+  std::vector<Reading> Drain();
+  // Counts the level's steps so far as done, in this much time.
+  void Resume(double seconds);
+
   // The steps that are known to be done, and the time that they took.
   int64_t finished_steps() const { return finished_steps_; }
   double seconds() const { return seconds_; }

@@ -25,7 +25,7 @@ TEST(PlanTest, TheStepsEndAtTheEndTimeWithinTheMachCap) {
   const Plan plan = Must(PlanDuct());
   EXPECT_DOUBLE_EQ(plan.steps * plan.units.time, 1);
   EXPECT_NEAR(plan.mach(), 0.0985, 0.0015);
-  EXPECT_NEAR(plan.expected_speed * plan.units.velocity(), 10, 1e-9);
+  EXPECT_NEAR(plan.timing.expected_speed * plan.units.velocity(), 10, 1e-9);
   EXPECT_NEAR(Must(PlanDuct({"solver.mach=0.02"})).mach(), 0.0197, 0.0003);
 }
 
@@ -47,7 +47,7 @@ TEST(PlanTest, CreepingFlowHoldsTheLatticeViscosityDown) {
 
 TEST(PlanTest, AllowsForNarrowingsMovingBodiesAndPressure) {
   const auto speed = [](const absl::StatusOr<Plan>& plan) {
-    return Must(plan).expected_speed * plan->units.velocity();
+    return Must(plan).timing.expected_speed * plan->units.velocity();
   };
   GeometryHints narrow;
   narrow.narrowest.x = 0.1;

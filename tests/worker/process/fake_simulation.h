@@ -33,6 +33,8 @@ class FakeSimulation : public Simulation {
     return std::vector{sample};
   }
 
+  absl::StatusOr<Checkpoint> TakeCheckpoint() override { return absl::UnimplementedError(""); }
+
   absl::Status WriteResults() override {
     Write("forces.csv");
     return absl::OkStatus();

@@ -5,6 +5,7 @@
 #include "common/case/case_file.h"
 #include "tests/support/files.h"
 #include "worker/solver/fields.h"
+#include "worker/solver/initial.h"
 #include "worker/solver/simulation.h"
 
 namespace cumulo {
@@ -13,18 +14,28 @@ v1::Case ParseCase(const std::string& yaml, const Settings& settings) {
   return Must(CaseFile::Parse(yaml, "case.yaml", settings)).spec();
 }
 
+std::string Bytes(const std::vector<v1::Sample>& samples) {
+  std::string bytes;
+  for (const v1::Sample& sample : samples) bytes += sample.SerializeAsString();
+  return bytes;
+}
+
+absl::StatusOr<Outcome> Complete(Simulation& simulation) {
+  Outcome outcome;
+  while (!simulation.done()) {
+    CUMULO_ASSIGN_OR_RETURN(const auto samples, simulation.Advance());
+    outcome.samples.insert(outcome.samples.end(), samples.begin(), samples.end());
+  }
+  CUMULO_RETURN_IF_ERROR(simulation.WriteResults());
+  outcome.summary = simulation.Summarize();
+  return outcome;
+}
+
 absl::StatusOr<Outcome> Simulate(Device& device, const v1::Case& spec) {
   const TestFolder folder;
   CUMULO_ASSIGN_OR_RETURN(const auto simulation,
-                          Simulation::Create(device, spec, {}, folder.path()));
-  Outcome outcome;
-  while (!simulation->done()) {
-    CUMULO_ASSIGN_OR_RETURN(const auto samples, simulation->Advance());
-    outcome.samples.insert(outcome.samples.end(), samples.begin(), samples.end());
-  }
-  CUMULO_RETURN_IF_ERROR(simulation->WriteResults());
-  outcome.summary = simulation->Summarize();
-  return outcome;
+                          Simulation::Create(device, {spec, {}, folder.path()}));
+  return Complete(*simulation);
 }
 
 Flows Solve(Device& device, const v1::Case& spec) {

@@ -9,12 +9,33 @@
 #include "common/plan/plan.h"
 #include "cumulo/v1/sample.pb.h"
 #include "tests/support/status.h"
-#include "worker/kernels/device.h"
+
 #include "worker/output/field.h"
+#include "worker/solver/simulation.h"
 
 namespace cumulo {
 
 using Settings = std::vector<std::string>;
+
+// A little of everything, on a grid of several bricks along each axis.
+inline constexpr char kBusy[] = R"yaml(
+domain: {min: [0, 0, 0], max: [3.31, 1.62, 0.7], cell_size: 0.025, periodic: [z]}
+fluid: {density: 1.2, kinematic_viscosity: 0.004}
+boundaries:
+  x_min: {inlet: {velocity: ["1 + 0.1 * y", 0, "0.05 * y"]}}
+  x_max: outlet
+  y_min: {wall: {velocity: [0.5, 0, 0]}}
+  y_max: slip
+bodies:
+  - {name: ball, sphere: {center: [0.9, 0.8, 0.1], radius: 0.2}}
+  - {name: block, box: {min: [1.4, 1.01, -1], max: [2.4, 2, 1]}}
+acceleration: [0, 0, 0.1]
+probes: [{name: wake, point: [1.3, 0.8, 0.1]}]
+time: {end: 0.3}
+)yaml";
+
+// For comparing runs bit for bit.
+std::string Bytes(const std::vector<v1::Sample>& samples);
 
 v1::Case ParseCase(const std::string& yaml, const Settings& settings = {});
 
@@ -28,6 +49,9 @@ struct Outcome {
   }
   const v1::ProbeSummary& Probe(const std::string& name) const { return summary.probes().at(name); }
 };
+
+// Runs a simulation to its end, and writes its results.
+absl::StatusOr<Outcome> Complete(Simulation& simulation);
 
 // Runs a case from set-up to results.
 absl::StatusOr<Outcome> Simulate(Device& device, const v1::Case& spec);

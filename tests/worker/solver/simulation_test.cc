@@ -1,30 +1,10 @@
+#include "tests/support/files.h"
 #include "tests/worker/solver/harness.h"
+#include "worker/output/field_reader.h"
+#include "worker/solver/inspect.h"
 
 namespace cumulo {
 namespace {
-
-// A little of everything, on a grid of several bricks along each axis.
-constexpr char kBusy[] = R"yaml(
-domain: {min: [0, 0, 0], max: [3.31, 1.62, 0.7], cell_size: 0.025, periodic: [z]}
-fluid: {density: 1.2, kinematic_viscosity: 0.004}
-boundaries:
-  x_min: {inlet: {velocity: ["1 + 0.1 * y", 0, "0.05 * y"]}}
-  x_max: outlet
-  y_min: {wall: {velocity: [0.5, 0, 0]}}
-  y_max: slip
-bodies:
-  - {name: ball, sphere: {center: [0.9, 0.8, 0.1], radius: 0.2}}
-  - {name: block, box: {min: [1.4, 1.01, -1], max: [2.4, 2, 1]}}
-acceleration: [0, 0, 0.1]
-probes: [{name: wake, point: [1.3, 0.8, 0.1]}]
-time: {end: 0.3}
-)yaml";
-
-std::string Bytes(const std::vector<v1::Sample>& samples) {
-  std::string bytes;
-  for (const v1::Sample& sample : samples) bytes += sample.SerializeAsString();
-  return bytes;
-}
 
 TEST(RepeatTest, TheThreadCountChangesNoBit) {
   const v1::Case spec = ParseCase(kBusy);
@@ -103,21 +83,68 @@ TEST_P(SimulationTest, MomentsFollowTheirCentre) {
   EXPECT_NEAR(moved.moment_z().last(), origin.moment_z().last() + origin.force_x().last(), 1e-9);
 }
 
-TEST_P(SimulationTest, ADivergedFlowFailsWithItsTimeAndPlace) {
-  // A narrow jet that the planner's samples cannot see.
-  const auto run = Simulate(device(), ParseCase(R"yaml(
-domain: {min: [0, 0], max: [4, 4], cell_size: 0.01, periodic: [x, y]}
-fluid: {density: 1, kinematic_viscosity: 1e-7}
-initial: {velocity: ["1 + 30 * exp(-1e6 * ((x - 1.215)^2 + (y - 2.505)^2))", 0]}
-time: {end: 0.01})yaml"));
+// With no wall, a force speeds the fluid up without end: far past what the plan expected of the
+// first second, whose time step an extended run keeps.
+TEST_P(SimulationTest, ADivergedFlowFailsWithItsTimeAndPlaceAndLastSoundField) {
+  constexpr char kRunaway[] = R"(
+domain: {min: [0, 0], max: [1, 1], cell_size: 0.05, periodic: [x, y]}
+fluid: {density: 1, kinematic_viscosity: 1e-4}
+acceleration: [1, 0]
+time: {end: 1})";
+  const TestFolder folder;
+  Job job = {ParseCase(kRunaway), {}, folder.path()};
+  auto simulation = Must(Simulation::Create(device(), job));
+  Must(Complete(*simulation));
+  job.checkpoint = folder.path() / "checkpoint";
+  Must(Must(simulation->TakeCheckpoint()).write(*job.checkpoint));
+  job.spec.mutable_time()->set_end(100);
+  simulation = Must(Simulation::Create(device(), job));
+
+  const auto run = Complete(*simulation);
   EXPECT_TRUE(absl::IsOutOfRange(run.status()));
-  EXPECT_THAT(run, FailsWith("diverged at t = 0 s (step 0), near (1.215, 2.505) m"));
+  EXPECT_THAT(std::string(run.status().message()),
+              testing::ContainsRegex(R"(diverged at t = [0-9.]+ s .* near \(0)"));
+  Must(simulation->WriteResults());
+  EXPECT_FALSE(simulation->done());
+  EXPECT_EQ(simulation->Summarize().stop_reason(), "diverged");
+  const Field last = Must(ParseField(Contents(folder.path() / "fields/0001.vti")));
+  EXPECT_NEAR(last.velocity[0], simulation->Summarize().time(), 0.01);
 }
 
 TEST_P(SimulationTest, AGridTooLargeIsRefusedWithACellSizeThatFits) {
   const auto run = Simulate(device(), ParseCase(kBusy, {"domain.cell_size=0.0002"}));
   EXPECT_TRUE(absl::IsResourceExhausted(run.status()));
   EXPECT_THAT(run, FailsWith("would fit"));
+}
+
+TEST_P(SimulationTest, StopsWhenSteady) {
+  constexpr char kCouette[] = R"(
+domain: {min: [0, 0], max: [0.2, 1], cell_size: 0.05, periodic: [x]}
+fluid: {density: 1, kinematic_viscosity: 0.1}
+boundaries: {y_min: wall, y_max: {wall: {velocity: [1, 0]}}}
+time: {end: 1000, stop_when_steady: 1e-4})";
+  const v1::Summary steady = Run(kCouette).summary;
+  EXPECT_EQ(steady.stop_reason(), "steady");
+  EXPECT_NEAR(steady.time(), 10, 2);
+  EXPECT_NEAR(steady.mean_velocity().x().last(), 0.5, 1e-4);
+  EXPECT_EQ(steady.mean_velocity().x().mean(), steady.mean_velocity().x().last());
+  const v1::Summary early = Run(kCouette, {"time.end=3"}).summary;
+  EXPECT_EQ(early.stop_reason(), "end_time");
+  EXPECT_EQ(early.warnings(0).code(), "not_steady");
+}
+
+TEST_P(SimulationTest, AnInspectionForetellsTheRun) {
+  const TestFolder folder;
+  const v1::Summary told = Must(Inspect(device(), {ParseCase(kBusy), {}, folder.path()}));
+  const v1::Summary run = Run(kBusy).summary;
+  EXPECT_EQ(told.cells(), run.cells());
+  EXPECT_EQ(told.steps(), run.steps());
+  EXPECT_NEAR(1. * told.device_bytes() / run.device_bytes(), 1, 0.05);
+  EXPECT_THAT(told.bodies().at("block").max(),
+              testing::Pointwise(testing::DoubleNear(1e-6), {2.4, 1.62, 0.7}));
+  EXPECT_THAT(Contents(folder.path() / "grid.png"), testing::StartsWith("\x89PNG"));
+  const Job huge = {ParseCase(kBusy, {"domain.cell_size=0.0002"}), {}, folder.path()};
+  EXPECT_EQ(Must(Inspect(device(), huge)).warnings(0).code(), "too_large");
 }
 
 CUMULO_ON_CPU_AND_GPU(SimulationTest);

@@ -19,6 +19,7 @@ struct ApplyLinks {
   static constexpr int kGrain = 1;
   static constexpr bool kStartsEarly = true;
   int64_t items;
+  int64_t bytes;
   const CellTile* tiles;
   const CellId* cells;
   // For each link, the place in `returned` of what comes back along it. Place 0 holds zero.

@@ -19,6 +19,7 @@ struct GatherLinks {
   static constexpr int kGrain = 1;
   static constexpr bool kStartsEarly = true;
   int64_t items;
+  int64_t bytes;
   const PatchTile* tiles;
   const Patch* patches;
   const CellId* cells;

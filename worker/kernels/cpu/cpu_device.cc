@@ -1,6 +1,5 @@
 #include "worker/kernels/cpu/cpu_device.h"
 
-#include <sys/mman.h>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
@@ -72,18 +71,8 @@ class CpuDevice : public Device {
   }
   int concurrent_runs() const override { return Threads(); }
 
-  void* Obtain(size_t bytes) override {
-    void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) throw OutOfDeviceMemory("the machine is out of memory");
-    madvise(memory, bytes, MADV_HUGEPAGE);
-    // Touching the pages now keeps their faults out of the time loop.
-    constexpr size_t kHugePage = 2 << 20;
-    tbb::parallel_for(size_t{0}, bytes, kHugePage, [&](size_t first) {
-      std::memset(static_cast<char*>(memory) + first, 0, std::min(kHugePage, bytes - first));
-    });
-    return memory;
-  }
-  void Release(void* memory, size_t bytes) noexcept override { munmap(memory, bytes); }
+  void* Obtain(size_t bytes) override { return AllocateHost(bytes); }
+  void Release(void* memory, size_t bytes) noexcept override { FreeHost(memory, bytes); }
   void Clear(void* memory, size_t bytes) override { std::memset(memory, 0, bytes); }
   void Upload(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
   void Download(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
@@ -99,7 +88,7 @@ class CpuDevice : public Device {
       set_.run(kernel, part.begin(), part.end(), scratch_.local().data());
     });
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    timers_.Add(kernel.name(), {1, elapsed.count()});
+    timers_.Add(kernel.name(), {1, elapsed.count(), kernel.bytes()});
   }
   Recording Record(const std::function<void()>& body) override {
     std::vector<Kernel> kernels;

@@ -1,6 +1,10 @@
 #include "worker/kernels/cpu/host_memory.h"
 
+#include <sys/mman.h>
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
+#include <cstring>
 #include <fstream>
 #include <limits>
 #include <optional>
@@ -29,5 +33,18 @@ size_t FreeHostBytes() {
   }
   return free;
 }
+
+void* AllocateHost(size_t bytes) {
+  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  madvise(memory, bytes, MADV_HUGEPAGE);
+  constexpr size_t kHugePage = 2 << 20;
+  tbb::parallel_for(size_t{0}, bytes, kHugePage, [&](size_t first) {
+    std::memset(static_cast<char*>(memory) + first, 0, std::min(kHugePage, bytes - first));
+  });
+  return memory;
+}
+
+void FreeHost(void* memory, size_t bytes) noexcept { munmap(memory, bytes); }
 
 }  // namespace cumulo

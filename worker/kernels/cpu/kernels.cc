@@ -11,8 +11,8 @@ namespace {
 using Lanes = SimdLanes<CUMULO_ARCH>;
 using Model = Cumulant;
 
-// Two states of this size overflow the last-level cache of most processors.
-constexpr int64_t kCachedBytes = 24 << 20;
+// More than this overflows the last-level cache of most processors.
+constexpr int64_t kCachedBytes = 48 << 20;
 
 template <class AnyKernel>
 [[gnu::flatten, gnu::noinline]] void RunItems(const AnyKernel& kernel, int64_t begin, int64_t end,
@@ -22,7 +22,7 @@ template <class AnyKernel>
 
 [[gnu::flatten, gnu::noinline]] void RunItems(const Sweep& sweep, int64_t begin, int64_t end,
                                               void* scratch) {
-  const bool bypass_cache = sweep.state_bytes > kCachedBytes;
+  const bool bypass_cache = sweep.bytes > kCachedBytes;
   for (int64_t run = begin; run < end; ++run) {
     if (sweep.bricks.flat) {
       CpuSweep<Model, Lanes, true>(sweep, run, bypass_cache, scratch).SweepRun();

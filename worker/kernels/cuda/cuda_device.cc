@@ -78,8 +78,8 @@ class CudaDevice : public Device {
   }
 
   void Launch(const Kernel& kernel) override {
-    if (recorded_launches_) ++(*recorded_launches_)[kernel.name()];
-    const bool timed = !recorded_launches_ && timers_.CountAndChoose(kernel.name());
+    if (recorded_launches_) (*recorded_launches_)[kernel.name()] += {1, 0, kernel.bytes()};
+    const bool timed = !recorded_launches_ && timers_.CountAndChoose(kernel.name(), kernel.bytes());
     if (timed) timers_.Start(kernel.name(), stream_.get());
     nvtxRangePushA(kernel.name());
     const cudaError_t error = LaunchCudaKernel(kernel, target_, stream_.get());
@@ -101,7 +101,7 @@ class CudaDevice : public Device {
     return [this, launches = std::move(launches),
             graph = std::shared_ptr<CUgraphExec_st>(ready, cudaGraphExecDestroy)] {
       CheckCuda(cudaGraphLaunch(graph.get(), stream_.get()), "replay its steps");
-      for (const auto& [kernel, count] : launches) timers_.Count(kernel, count);
+      for (const auto& [kernel, work] : launches) timers_.Count(kernel, work);
     };
   }
 
@@ -124,7 +124,7 @@ class CudaDevice : public Device {
   Stream stream_ = MakeStream();
   CudaTarget target_;
   SampledTimers timers_;
-  std::optional<std::map<std::string, int64_t>> recorded_launches_;
+  std::optional<KernelTimes> recorded_launches_;
 };
 
 }  // namespace

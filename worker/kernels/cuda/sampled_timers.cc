@@ -10,13 +10,13 @@ constexpr double kSecondsBetweenSamples = 4e-3;
 
 }  // namespace
 
-void SampledTimers::Count(const std::string& kernel, int64_t launches) {
-  timers_.Add(kernel, {launches, 0});
-  estimates_[kernel].untimed_launches += launches;
+void SampledTimers::Count(const std::string& kernel, const KernelTime& work) {
+  timers_.Add(kernel, work);
+  estimates_[kernel].untimed_launches += work.launches;
 }
 
-bool SampledTimers::CountAndChoose(const std::string& kernel) {
-  Count(kernel, 1);
+bool SampledTimers::CountAndChoose(const std::string& kernel, int64_t bytes) {
+  Count(kernel, {1, 0, bytes});
   const Estimate& estimate = estimates_[kernel];
   if (estimate.seconds == 0) CollectFinished();
   if (estimate.seconds == 0) return !estimate.awaited;

@@ -15,9 +15,9 @@ namespace cumulo {
 class SampledTimers {
  public:
   // Notes launches that are not timed.
-  void Count(const std::string& kernel, int64_t launches);
+  void Count(const std::string& kernel, const KernelTime& work);
   // Notes a launch, and tells whether to bracket it with Start and Stop.
-  bool CountAndChoose(const std::string& kernel);
+  bool CountAndChoose(const std::string& kernel, int64_t bytes);
   void Start(const std::string& kernel, cudaStream_t stream);
   void Stop(cudaStream_t stream);
   // Accounts for every launch so far, and forgets their speed. The GPU must be idle.

@@ -33,6 +33,7 @@ struct SetClock {
   static constexpr char kName[] = "set_clock";
   static constexpr int kGrain = 1;
   int64_t items = 1;
+  int64_t bytes = sizeof(int64_t);
   int64_t* start;
   int64_t step;
 

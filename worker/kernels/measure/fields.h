@@ -8,8 +8,10 @@ namespace cumulo {
 // Reads the flow in listed cells. An item is a cell.
 struct ReadFlow {
   static constexpr char kName[] = "read_flow";
+  static constexpr int kBytesACell = sizeof(CellId) + 2 * sizeof(Flow<float>);
   static constexpr int kGrain = 128;
   int64_t items;
+  int64_t bytes;
   const float* state;
   BodyForce force;
   const CellId* cells;
@@ -28,6 +30,7 @@ struct WriteFlow {
   static constexpr char kName[] = "write_flow";
   static constexpr int kGrain = 128;
   int64_t items;
+  int64_t bytes;
   float* state;
   BodyForce force;
   const CellId* cells;

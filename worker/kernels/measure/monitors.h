@@ -27,6 +27,7 @@ struct SumMonitors {
   static constexpr char kName[] = "monitors";
   static constexpr int kGrain = 1;
   int64_t items;
+  int64_t bytes;
   BrickView bricks;
   const float* state;
   BodyForce force;

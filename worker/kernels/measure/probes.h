@@ -16,6 +16,7 @@ struct SampleProbes {
   static constexpr char kName[] = "probes";
   static constexpr int kGrain = 32;
   int64_t items;
+  int64_t bytes;
   const float* state;
   BodyForce force;
   const int* first;

@@ -12,10 +12,11 @@ struct Sweep {
   static constexpr int kGrain = 1;
   static constexpr bool kStartsEarly = true;
   int64_t items;
+  int64_t bytes;
   BrickView bricks;
   const float* in;
   float* out;
-  int64_t state_bytes;
+
   Relaxation relaxation;
   BodyForce force;
   Clock clock;

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "common/status.h"
+#include "worker/output/field.h"
+
+namespace cumulo {
+
+// Reads back the velocity, pressure and solids of a .vti file that FieldSeries wrote.
+absl::StatusOr<Field> ParseField(std::string_view bytes);
+
+}  // namespace cumulo

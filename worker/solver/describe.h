@@ -1,0 +1,15 @@
+#pragma once
+
+#include "worker/solver/setup.h"
+
+namespace cumulo {
+
+// The parts of a summary that are known before the first step: from the plan alone, or with the
+// grid too.
+v1::Summary DescribePlan(const Device& device, const v1::Case& spec, const Plan& plan);
+v1::Summary Describe(const Device& device, const Setup& setup);
+
+// Adds the kernels' work since `earlier`.
+void AddKernelTimes(const KernelTimes& now, const KernelTimes& earlier, v1::Summary& summary);
+
+}  // namespace cumulo

@@ -1,0 +1,45 @@
+#include "worker/solver/flow_watch.h"
+
+#include <absl/strings/str_format.h>
+
+#include <cmath>
+
+#include "worker/solver/divergence.h"
+
+namespace cumulo {
+namespace {
+
+// Past this, compressibility changes forces by several per cent.
+constexpr double kHighMach = 0.4;
+
+}  // namespace
+
+absl::Status FlowWatch::Inspect(const Reading& reading) {
+  auto& fastest = *notes_.mutable_fastest_cell();
+  // Broken values spread a cell each step, so the last sound sample shows better where they began.
+  if (reading.top_speed_squared < MonitorTotals::kBroken || fastest.size() != 3) {
+    fastest.Assign(reading.fastest_cell.begin(), reading.fastest_cell.end());
+  }
+  if (!IsSound(reading.top_speed_squared)) {
+    return Diverged(setup_, reading.sample.step(), {fastest[0], fastest[1], fastest[2]});
+  }
+  notes_.set_sound_step(reading.sample.step());
+  notes_.set_mean_density(reading.mean_density);
+  if (reading.sample.time() >= setup_.resolved.time().average_from()) {
+    const double mach = std::sqrt(reading.top_speed_squared) / kSoundSpeed;
+    notes_.set_top_mach(std::max(notes_.top_mach(), mach));
+  }
+  return absl::OkStatus();
+}
+
+void FlowWatch::AddWarnings(v1::Summary& summary) const {
+  if (notes_.top_mach() <= kHighMach) return;
+  const double excess = notes_.top_mach() / setup_.plan.mach();
+  *summary.add_warnings() = MakeWarning(
+      "high_mach",
+      absl::StrFormat("the flow got %.1f times faster than expected, so the solver's "
+                      "fluid was noticeably compressible; run again with solver.mach: %.2g",
+                      excess, kHighMach / 2 / excess));
+}
+
+}  // namespace cumulo

@@ -1,0 +1,100 @@
+#include "worker/solver/initial.h"
+
+#include <tbb/enumerable_thread_specific.h>
+
+#include <cmath>
+
+#include "worker/solver/transfer.h"
+
+namespace cumulo {
+namespace {
+
+// The flow at the start, with the pressure measured from that of the lattice at rest. Each thread
+// needs its own copy.
+class InitialFlow {
+ public:
+  static absl::StatusOr<InitialFlow> Of(const Setup& setup) {
+    const v1::Case& spec = setup.resolved;
+    InitialFlow flow;
+    CUMULO_ASSIGN_OR_RETURN(
+        flow.velocity_,
+        VectorFormula::Parse(spec.initial().velocity(), spec.parameters(), "initial.velocity"));
+    CUMULO_ASSIGN_OR_RETURN(flow.pressure_, Formula::Parse(spec.initial().pressure(),
+                                                           spec.parameters(), "initial.pressure"));
+    if (spec.initial().has_pressure()) flow.base_pressure_ = setup.plan.drivers.base_pressure;
+    if (setup.earlier_flow) {
+      flow.earlier_ = &*setup.earlier_flow;
+      flow.base_pressure_ = PressureAtOutlets(setup);
+    }
+    return flow;
+  }
+
+  EarlierFlow::Value At(const Vec3& point) {
+    EarlierFlow::Value value = earlier_ != nullptr
+                                   ? earlier_->At(point)
+                                   : EarlierFlow::Value{velocity_(point), pressure_(point)};
+    value.pressure -= base_pressure_;
+    return value;
+  }
+
+ private:
+  // The earlier flow's mean pressure where this case's outlets are, or 0 if it has none.
+  static double PressureAtOutlets(const Setup& setup) {
+    const LinkTables& links = setup.links;
+    double sum = 0;
+    double count = 0;
+    for (size_t i = 0; i < links.patch_cells.size(); ++i) {
+      if (links.patch_tiles[i / kTileCells].rule != Rule::kOutlet || links.patch_cells[i] == 0)
+        continue;
+      sum += setup.earlier_flow
+                 ->At(setup.plan.lattice.Center(setup.grid->CellOf(links.patch_cells[i])))
+                 .pressure;
+      ++count;
+    }
+    return count == 0 ? 0 : sum / count;
+  }
+
+  VectorFormula velocity_;
+  Formula pressure_;
+  const EarlierFlow* earlier_ = nullptr;
+  double base_pressure_ = 0;
+};
+
+}  // namespace
+
+absl::Status Initialize(Device& device, const Setup& setup, Level& level) {
+  if (!setup.resolved.has_initial() && setup.resolved.acceleration().empty())
+    return absl::OkStatus();
+  const Lattice& lattice = setup.plan.lattice;
+  const Units& units = setup.plan.units;
+  CUMULO_ASSIGN_OR_RETURN(InitialFlow initial, InitialFlow::Of(setup));
+  tbb::enumerable_thread_specific<InitialFlow> copies(initial);
+
+  const CellBox box = {{}, lattice.size};
+  Transfer transfer(device, *setup.grid, box);
+  FirstFault fault;
+  while (!fault && transfer.Next()) {
+    transfer.InParallel([&](int64_t begin, int64_t end) {
+      InitialFlow& own = copies.local();
+      for (int64_t i = begin; i < end; ++i) {
+        if (!transfer.IsFluid(i)) continue;
+        const auto [velocity, pressure] = own.At(lattice.Center(box.CellAt(i)));
+        if (!std::isfinite(pressure + Dot(velocity, velocity))) fault.Note(i);
+        Flow<float>& flow = transfer.FlowAt(i);
+        flow.excess_density =
+            static_cast<float>(units.ExcessDensity(pressure + units.pressure_offset));
+        for (int axis = 0; axis < 3; ++axis) {
+          flow.velocity[axis] = static_cast<float>(velocity[axis] / units.velocity());
+        }
+      }
+    });
+    transfer.Write(device, level);
+  }
+  if (!fault) return absl::OkStatus();
+  const Vec3 point = lattice.Center(box.CellAt(fault.index()));
+  return NotFinite(
+      std::isfinite(initial.At(point).pressure) ? "initial.velocity" : "initial.pressure", point,
+      lattice.dimensions);
+}
+
+}  // namespace cumulo

@@ -1,0 +1,106 @@
+#include "worker/solver/resume.h"
+
+#include <google/protobuf/util/message_differencer.h>
+
+#include <cmath>
+
+#include "common/case/check.h"
+#include "worker/kernels/lattice/state.h"
+
+namespace cumulo {
+namespace {
+
+using google::protobuf::util::MessageDifferencer;
+
+// Files are told apart by their digests, wherever they came from.
+class IgnorePaths : public MessageDifferencer::IgnoreCriteria {
+  bool IsIgnored(const google::protobuf::Message& /*a*/, const google::protobuf::Message& /*b*/,
+                 const google::protobuf::FieldDescriptor* field,
+                 const std::vector<MessageDifferencer::SpecificField>& /*parents*/) override {
+    return field->name() == "file" || field->name() == "source";
+  }
+};
+
+bool SameFlow(const v1::Case& a, const v1::Case& b) {
+  MessageDifferencer differencer;
+  for (const char* free : {"name", "time", "output"}) {
+    differencer.IgnoreField(v1::Case::descriptor()->FindFieldByName(free));
+  }
+  differencer.AddIgnoreCriteria(new IgnorePaths);
+  return differencer.Compare(a, b);
+}
+
+bool IsPositive(double value) { return value > 0 && std::isfinite(value); }
+
+}  // namespace
+
+checkpoint::Run DescribeRun(const v1::Case& spec, const Setup& setup) {
+  const Plan& plan = setup.plan;
+  checkpoint::Run run;
+  *run.mutable_case_() = spec;
+  run.set_timing_seconds(plan.timing.seconds);
+  run.set_timing_steps(plan.timing.steps);
+  run.set_expected_speed(plan.timing.expected_speed);
+  run.set_ramp_steps(plan.timing.ramp_steps);
+  for (int axis = 0; axis < 3; ++axis) {
+    run.add_size(plan.lattice.size[axis]);
+    run.add_origin(plan.lattice.origin[axis]);
+  }
+  run.set_words_a_cell(Cumulant::kWords);
+  return run;
+}
+
+absl::StatusOr<checkpoint::Run> ReadRun(const CheckpointReader& reader) {
+  CUMULO_ASSIGN_OR_RETURN(checkpoint::Run run, reader.Read<checkpoint::Run>("run"));
+  const bool sizes_fit = run.size_size() == 3 && std::ranges::min(run.size()) > 0 &&
+                         1. * run.size(0) * run.size(1) * run.size(2) < 1e13;
+  if (!sizes_fit || run.step() < 0 || run.timing_steps() <= 0 || run.sample_interval() < 2 ||
+      run.words_a_cell() < 4 || run.words_a_cell() > 1000 || !IsPositive(run.timing_seconds()) ||
+      !IsPositive(run.expected_speed()) || !IsPositive(run.ramp_steps() + 1) ||
+      !CheckCase(run.case_()).ok()) {
+    return CheckpointReader::BadCheckpoint("describes no possible run");
+  }
+  return run;
+}
+
+absl::StatusOr<Timing> TimingToResume(const checkpoint::Run& run, const v1::Case& spec) {
+  if (!SameFlow(run.case_(), spec)) return CheckpointReader::BadCheckpoint("is of another case");
+  return Timing{run.timing_seconds(), run.timing_steps(), run.expected_speed(), run.ramp_steps()};
+}
+
+absl::StatusOr<Field> FieldOf(const CheckpointReader& reader) {
+  CUMULO_ASSIGN_OR_RETURN(const checkpoint::Run run, ReadRun(reader));
+  const v1::Case& spec = run.case_();
+  const Units units = {.length = spec.domain().cell_size(),
+                       .time = run.timing_seconds() / static_cast<double>(run.timing_steps()),
+                       .density = spec.fluid().density()};
+  Field field;
+  field.dimensions = Dimensions(spec);
+  field.size = {run.size(0), run.size(1), run.size(2)};
+  field.origin = Vec3::From(run.origin());
+  field.cell_size = units.length;
+  CUMULO_ASSIGN_OR_RETURN(const std::string_view fluid,
+                          reader.Section("fluid", (field.cells() + 7) / 8));
+  CUMULO_ASSIGN_OR_RETURN(std::string_view states, reader.Section("state"));
+
+  BodyForce force;
+  const Vec3 acceleration = Vec3::From(spec.acceleration()) / units.acceleration();
+  for (int axis = 0; axis < 3; ++axis) force.mean[axis] = static_cast<float>(acceleration[axis]);
+  const size_t cell_bytes = run.words_a_cell() * sizeof(float);
+  for (size_t i = 0; i < field.cells(); ++i) {
+    field.solid.push_back((fluid[i / 8] >> i % 8 & 1) == 0 ? 1 : 0);
+    Values<float, 4> state = {};
+    if (field.solid.back() == 0) {
+      if (states.size() < cell_bytes) return CheckpointReader::BadCheckpoint("lacks some cells");
+      std::memcpy(&state, states.data(), sizeof state);
+      states.remove_prefix(cell_bytes);
+    }
+    const Flow<float> flow = FlowOf(state, force);
+    for (const float u : flow.velocity.at)
+      field.velocity.push_back(static_cast<float>(u * units.velocity()));
+    field.pressure.push_back(static_cast<float>(units.Pressure(flow.excess_density)));
+  }
+  return field;
+}
+
+}  // namespace cumulo

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "worker/output/field.h"
+#include "worker/solver/checkpoint.pb.h"
+#include "worker/solver/checkpoint_file.h"
+#include "worker/solver/setup.h"
+
+namespace cumulo {
+
+// The part of a checkpoint's `run` that describes the case and its grid.
+checkpoint::Run DescribeRun(const v1::Case& spec, const Setup& setup);
+
+// The checkpoint's `run`, with its numbers in range. It is DataLoss otherwise.
+absl::StatusOr<checkpoint::Run> ReadRun(const CheckpointReader& reader);
+
+// The timing with which `spec` goes on from a checkpoint. It is DataLoss if the case differs in
+// more than its name, time and output.
+absl::StatusOr<Timing> TimingToResume(const checkpoint::Run& run, const v1::Case& spec);
+
+// The flow in a checkpoint, of any case. Its pressure is short of a constant.
+absl::StatusOr<Field> FieldOf(const CheckpointReader& reader);
+
+}  // namespace cumulo
