@@ -4,7 +4,6 @@
 
 #include <array>
 #include <bit>
-#include <chrono>
 
 #include "common/case/wording.h"
 
@@ -86,13 +85,16 @@ absl::Status WriteImage(const Field& field, const std::filesystem::path& path) {
   return WriteWhole(path, pieces);
 }
 
-std::string ImageName(size_t index) { return absl::StrFormat("fields/%04d.vti", index); }
+std::string ImageName(const std::string& series, size_t index) {
+  return absl::StrFormat("%s/%04d.vti", series, index);
+}
 
-std::string Index(const std::vector<double>& times) {
+std::string Index(const std::string& series, const std::vector<double>& times) {
+  const std::string folder = std::filesystem::path(series).filename();
   std::string entries;
   for (size_t i = 0; i < times.size(); ++i) {
     absl::StrAppendFormat(&entries, "    <DataSet timestep=\"%.15g\" part=\"0\" file=\"%s\"/>\n",
-                          times[i], ImageName(i));
+                          times[i], ImageName(folder, i));
   }
   return absl::StrFormat(kIndex, entries);
 }
@@ -100,30 +102,14 @@ std::string Index(const std::vector<double>& times) {
 }  // namespace
 
 absl::Status FieldSeries::Add(Field field) {
-  CUMULO_RETURN_IF_ERROR(Wait());
-  const std::filesystem::path path = folder_.path() / ImageName(times_.size());
   times_.push_back(field.time);
-  // The parameter takes the field over, so its memory is freed as soon as it is written.
-  // NOLINTNEXTLINE(performance-unnecessary-value-param)
-  const auto write = [path](Field owned) { return WriteImage(owned, path); };
-  writing_ = std::async(std::launch::async, write, std::move(field));
-  return absl::OkStatus();
-}
-
-absl::Status FieldSeries::Wait() {
-  if (!writing_.valid()) return status_;
-  status_ = writing_.get();
-  if (status_.ok()) {
-    folder_.MarkFinished(ImageName(times_.size() - 1));
-    status_ = folder_.Write("fields.pvd", Index(times_));
-  }
-  return status_;
-}
-
-void FieldSeries::Poll() {
-  if (writing_.valid() && writing_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
-    Wait().IgnoreError();
-  }
+  const size_t bytes = 17 * field.cells();
+  return folder_.WriteLater(
+      ImageName(name_, times_.size() - 1), bytes,
+      [field = std::move(field)](const auto& path) { return WriteImage(field, path); },
+      [&folder = folder_, name = name_, times = times_] {
+        return folder.Write(name + ".pvd", Index(name, times));
+      });
 }
 
 }  // namespace cumulo

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <future>
 #include <string>
 #include <vector>
 
@@ -10,28 +9,23 @@
 
 namespace cumulo {
 
-// fields.pvd and its fields/NNNN.vti, for ParaView. The index only ever names whole files. After a
-// failure nothing more is written, and each later call reports it.
+// NAME.pvd and its NAME/NNNN.vti, for ParaView. The index only ever names whole files.
 class FieldSeries {
  public:
-  explicit FieldSeries(ResultFolder& folder) : folder_(folder) {}
+  FieldSeries(ResultFolder& folder, std::string name) : folder_(folder), name_(std::move(name)) {}
 
-  // Waits for the field before, and starts to write this one on another thread.
+  // Starts to write a field on another thread.
   absl::Status Add(Field field);
-  // Waits for the field that is being written, and adds it to the index.
-  absl::Status Wait();
-  // The same, if that takes no waiting.
-  void Poll();
 
+  const std::string& name() const { return name_; }
   // Of the fields so far. A resumed run starts with those of the run before.
   const std::vector<double>& times() const { return times_; }
   void Resume(std::vector<double> times) { times_ = std::move(times); }
 
  private:
   ResultFolder& folder_;
+  std::string name_;
   std::vector<double> times_;
-  std::future<absl::Status> writing_;
-  absl::Status status_;
 };
 
 }  // namespace cumulo

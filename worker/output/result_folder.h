@@ -1,6 +1,9 @@
 #pragma once
 
+#include <deque>
 #include <filesystem>
+#include <functional>
+#include <future>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,14 +23,36 @@ class ResultFolder {
 
   const std::filesystem::path& path() const { return path_; }
   absl::Status Write(const std::string& name, std::string_view contents);
-  // Notes a file that was written in another way.
-  void MarkFinished(const std::string& name);
+
+  // Starts to write a file on another thread, once the files before it hold little memory. `then`
+  // runs on this thread, in a later call, when the file is whole. After a failure no more is
+  // started, and each later call reports it.
+  absl::Status WriteLater(const std::string& name, size_t held_bytes,
+                          std::function<absl::Status(const std::filesystem::path&)> write,
+                          std::function<absl::Status()> then = {});
+  // Waits for the files under way.
+  absl::Status Wait();
+
   // Each name once, in the order of their last writing.
-  std::vector<std::string> TakeFinished() { return std::exchange(finished_, {}); }
+  std::vector<std::string> TakeFinished();
 
  private:
+  struct Pending {
+    std::string name;
+    size_t held_bytes;
+    std::future<absl::Status> written;
+    std::function<absl::Status()> then;
+  };
+
+  void MarkFinished(const std::string& name);
+  bool IsCrowded() const;
+  void CollectWritten();
+  void CollectOldest();
+
   std::filesystem::path path_;
   std::vector<std::string> finished_;
+  std::deque<Pending> pending_;
+  absl::Status status_;
 };
 
 }  // namespace cumulo

@@ -21,8 +21,6 @@ const v1::Sample& Results::Record(v1::Sample sample) {
   return newest_;
 }
 
-absl::Status Results::AddField(Field field) { return fields_.Add(std::move(field)); }
-
 absl::Status Results::DrawFlow(const Field& slice) {
   CUMULO_ASSIGN_OR_RETURN(const std::string png, FlowPicture(slice, resolved_.name()));
   return folder_.Write("flow.png", png);
@@ -34,14 +32,11 @@ absl::Status Results::Flush() {
   status.Update(folder_.Write("forces.csv", loads_.csv()));
   status.Update(folder_.Write("probes.csv", probes_.csv()));
   status.Update(folder_.Write("monitors.csv", monitors_.csv()));
-  status.Update(fields_.Wait());
+  status.Update(folder_.Wait());
   return status;
 }
 
-std::vector<std::string> Results::TakeFinishedFiles() {
-  fields_.Poll();
-  return folder_.TakeFinished();
-}
+std::vector<std::string> Results::TakeFinishedFiles() { return folder_.TakeFinished(); }
 
 void Results::Summarize(v1::Summary& summary) const {
   const double start = average_from_;

@@ -9,7 +9,6 @@
 #include "cumulo/v1/sample.pb.h"
 #include "cumulo/v1/summary.pb.h"
 #include "worker/output/field.h"
-#include "worker/output/field_series.h"
 #include "worker/output/history.h"
 #include "worker/output/result_folder.h"
 
@@ -26,15 +25,7 @@ class Results {
   // result is valid until the next call.
   const v1::Sample& Record(v1::Sample sample);
 
-  // Adds a field to fields.pvd. It is written on another thread; the call waits only for the
-  // field before it.
-  absl::Status AddField(Field field);
-
-  // Waits until the fields so far are among the finished files.
-  absl::Status WaitForFields() { return fields_.Wait(); }
-  const std::vector<double>& field_times() const { return fields_.times(); }
-  // Takes up a series whose files an earlier run has written.
-  void ResumeFields(std::vector<double> times) { fields_.Resume(std::move(times)); }
+  ResultFolder& folder() { return folder_; }
 
   // Moves the start of the averaging window.
   void AverageFrom(double time) { average_from_ = time; }
@@ -42,7 +33,7 @@ class Results {
   // Draws flow.png from a slice: a field that is one cell thick along one axis.
   absl::Status DrawFlow(const Field& slice);
 
-  // Writes case.resolved.yaml and the CSV files as they stand, and waits for the fields.
+  // Writes case.resolved.yaml and the CSV files as they stand, and waits for the other files.
   absl::Status Flush();
 
   // The files finished since the last call, relative to the folder, each after the files that it
@@ -56,7 +47,6 @@ class Results {
   v1::Case resolved_;
   double average_from_ = resolved_.time().average_from();
   ResultFolder folder_;
-  FieldSeries fields_{folder_};
   v1::Sample newest_;
   History loads_{*v1::BodySample::descriptor(), "body"};
   History probes_{*v1::ProbeSample::descriptor(), "probe"};

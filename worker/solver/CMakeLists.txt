@@ -13,6 +13,10 @@ cumulo_library(solver
     flow_watch.cc
     initial.cc
     inspect.cc
+    instruments/averaging_window.cc
+    instruments/field_writer.cc
+    instruments/instruments.cc
+    instruments/steadiness.cc
     level.cc
     level_state.cc
     mapped_file.cc
@@ -22,7 +26,6 @@ cumulo_library(solver
     schedule.cc
     setup.cc
     simulation.cc
-    steadiness.cc
     time_loop.cc
   PUBLIC cumulo_grid cumulo_kernels cumulo_output cumulo_system
   PRIVATE TBB::tbb ZLIB::ZLIB)

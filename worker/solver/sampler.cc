@@ -86,10 +86,12 @@ Sampler::Sampler(Device& device, const Setup& setup, Level& level)
       memory_(device, capacity_ * row_bytes_),
       readback_(device.MakeReadback(memory_.bytes())) {}
 
-void Sampler::Measure(int steps) {
+void Sampler::Measure(int steps, absl::FunctionRef<void()> after_each_step) {
   std::byte* row = memory_.data() + rows_.size() * row_bytes_;
-  for (int i = 0; i < steps; ++i)
+  for (int i = 0; i < steps; ++i) {
     level_.Step(reinterpret_cast<PatchTotals*>(row + sizeof(MonitorTotals)));
+    after_each_step();
+  }
   rows_.push_back({level_.step(), steps});
 
   device_.Launch(SumMonitors{

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <memory>
 #include <vector>
 
@@ -28,7 +30,7 @@ class Sampler {
   int size() const { return static_cast<int>(rows_.size()); }
 
   // Launches `steps` steps, over which the forces are averaged, and samples the flow after them.
-  void Measure(int steps);
+  void Measure(int steps, absl::FunctionRef<void()> after_each_step);
   // Starts the copy of the samples so far.
   void Send();
   // Waits for the copy, and leaves the sampler empty.

@@ -31,23 +31,22 @@ int64_t ChooseSampleInterval(const Setup& setup) {
 Schedule::Schedule(const Setup& setup, int64_t kept_sample_interval)
     : steps_(setup.plan.steps),
       sample_interval_(kept_sample_interval > 0 ? kept_sample_interval
-                                                : ChooseSampleInterval(setup)) {
-  const v1::FieldOutput& fields = setup.resolved.output().fields();
-  const double every = fields.has_every() ? fields.every() : setup.resolved.time().end();
-  field_interval_ = std::clamp(every / setup.plan.units.time, 1., static_cast<double>(steps_));
-}
+                                                : ChooseSampleInterval(setup)),
+      time_step_(setup.plan.units.time) {}
 
 int64_t Schedule::NextSample(int64_t step) const {
   return std::min(steps_, (step / sample_interval_ + 1) * sample_interval_);
 }
 
-int64_t Schedule::NextField(int64_t step) const {
-  const double done = std::floor((static_cast<double>(step) + 0.5) / field_interval_);
-  const auto next = std::clamp<int64_t>(std::llround((done + 1) * field_interval_),
-                                        std::min(step + 1, steps_), steps_);
-  // A stop between the two steps of a sample would change it.
-  const bool splits_sample = NextSample(next) == next + 1 && next % sample_interval_ != 0;
-  return splits_sample ? next + 1 : next;
+int64_t Schedule::NextMultiple(double seconds, int64_t step) const {
+  const double interval = std::clamp(seconds / time_step_, 1., static_cast<double>(steps_));
+  const double done = std::floor((static_cast<double>(step) + 0.5) / interval);
+  return std::clamp<int64_t>(std::llround((done + 1) * interval), std::min(step + 1, steps_),
+                             steps_);
+}
+
+int64_t Schedule::OutsideSample(int64_t step) const {
+  return NextSample(step) == step + 1 && step % sample_interval_ != 0 ? step + 1 : step;
 }
 
 }  // namespace cumulo

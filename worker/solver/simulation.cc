@@ -10,10 +10,10 @@
 #include "worker/solver/flow_watch.h"
 #include "worker/solver/guarded.h"
 #include "worker/solver/initial.h"
+#include "worker/solver/instruments/instruments.h"
 #include "worker/solver/level_state.h"
 #include "worker/solver/mapped_file.h"
 #include "worker/solver/resume.h"
-#include "worker/solver/steadiness.h"
 #include "worker/solver/time_loop.h"
 
 namespace cumulo {
@@ -40,10 +40,10 @@ class LatticeSimulation : public Simulation {
         setup_(std::move(setup)),
         schedule_(setup_, kept_sample_interval),
         level_(device, setup_),
-        loop_(device, setup_, schedule_, level_),
         watch_(setup_),
-        steadiness_(device, setup_, schedule_.sample_interval()),
-        results_(setup_.resolved, job.folder) {}
+        results_(setup_.resolved, job.folder),
+        instruments_({device, setup_, schedule_, level_, watch_, results_}),
+        loop_(device, setup_, schedule_, level_, instruments_) {}
 
   ~LatticeSimulation() override {
     // Launches may still be using the buffers.
@@ -67,21 +67,20 @@ class LatticeSimulation : public Simulation {
                                ? absl::OkStatus()
                                : CheckpointReader::BadCheckpoint("is of another grid"));
     CUMULO_RETURN_IF_ERROR(saved_.emplace(setup_).Load(reader, run.step(), level_));
-    CUMULO_RETURN_IF_ERROR(steadiness_.Load(reader));
     CUMULO_ASSIGN_OR_RETURN(checkpoint::Samples history,
                             reader.Read<checkpoint::Samples>("samples"));
     for (v1::Sample& sample : *history.mutable_samples()) Record(std::move(sample));
     saved_->CopyTo(device_, level_);
     loop_.Resume(run.loop_seconds());
     watch_.Restore(run.watch());
-    results_.ResumeFields({run.field_times().begin(), run.field_times().end()});
-    if (steadiness_.steady()) results_.AverageFrom(setup_.plan.TimeOf(run.step()));
+    CUMULO_RETURN_IF_ERROR(instruments_.Load(reader));
+    if (instruments_.steady()) results_.AverageFrom(setup_.plan.TimeOf(run.step()));
     setup_seconds_ = SecondsSince(start_);
     return absl::OkStatus();
   }
 
   bool done() const override {
-    return !diverged_ && (loop_.finished_steps() == setup_.plan.steps || steadiness_.steady());
+    return !diverged_ && (loop_.finished_steps() == setup_.plan.steps || instruments_.steady());
   }
 
   absl::StatusOr<Samples> Advance() override {
@@ -93,11 +92,11 @@ class LatticeSimulation : public Simulation {
   }
 
   absl::Status WriteResults() override {
-    absl::Status drawn = Guarded([&] { return diverged_ ? WriteLastSoundFlow() : DrawFlow(); });
+    absl::Status status = Guarded([&] { return WriteFlow(); });
     // The steps under way have diverged, which the next samples will tell.
-    if (absl::IsOutOfRange(drawn)) drawn = absl::OkStatus();
-    drawn.Update(results_.Flush());
-    return drawn;
+    if (absl::IsOutOfRange(status)) status = absl::OkStatus();
+    status.Update(results_.Flush());
+    return status;
   }
 
   std::vector<std::string> TakeFinishedFiles() override { return results_.TakeFinishedFiles(); }
@@ -120,7 +119,11 @@ class LatticeSimulation : public Simulation {
     v1::Summary summary = Describe(device_, setup_);
     results_.Summarize(summary);
     if (diverged_) summary.set_stop_reason("diverged");
-    if (done()) AddVerdict(summary);
+    if (done()) {
+      summary.set_stop_reason(instruments_.steady() ? "steady" : "end_time");
+      watch_.AddWarnings(summary);
+    }
+    instruments_.Summarize(ending(), summary);
     const int64_t steps = diverged_ ? watch_.notes().sound_step() : loop_.finished_steps();
     summary.set_steps(steps);
     summary.set_time(setup_.plan.TimeOf(steps));
@@ -141,13 +144,10 @@ class LatticeSimulation : public Simulation {
   }
 
   absl::StatusOr<Samples> AdvanceBatch() {
-    const int64_t field_step = schedule_.NextField(level_.step());
-    const int64_t check_step = steadiness_.NextCheck(level_.step());
-    CUMULO_ASSIGN_OR_RETURN(Samples samples,
-                            Accept(loop_.Advance(std::min(field_step, check_step))));
-    if (level_.step() == check_step) steadiness_.Check(level_);
-    if (steadiness_.steady()) results_.AverageFrom(setup_.plan.TimeOf(level_.step()));
-    if (level_.step() == field_step || done()) CUMULO_RETURN_IF_ERROR(WriteField());
+    const int64_t start = level_.step();
+    CUMULO_ASSIGN_OR_RETURN(Samples samples, Accept(loop_.Advance(instruments_.NextStop(start))));
+    CUMULO_RETURN_IF_ERROR(instruments_.Stop(start));
+    if (instruments_.steady()) results_.AverageFrom(setup_.plan.TimeOf(level_.step()));
     if (done()) CUMULO_RETURN_IF_ERROR(Finish());
     return samples;
   }
@@ -174,12 +174,11 @@ class LatticeSimulation : public Simulation {
     LevelState state(setup_);
     CUMULO_ASSIGN_OR_RETURN(Samples samples, Accept(loop_.Drain()));
     state.CopyFrom(device_, level_);
-    CUMULO_RETURN_IF_ERROR(results_.WaitForFields());
+    CUMULO_RETURN_IF_ERROR(results_.folder().Wait());
 
     checkpoint::Run run = DescribeRun(spec_, setup_);
     run.set_step(level_.step());
     run.set_sample_interval(schedule_.sample_interval());
-    run.mutable_field_times()->Add(results_.field_times().begin(), results_.field_times().end());
     run.set_loop_seconds(loop_.seconds());
     *run.mutable_watch() = watch_.notes();
     auto writer = std::make_shared<CheckpointWriter>();
@@ -187,14 +186,14 @@ class LatticeSimulation : public Simulation {
     writer->Add("samples", history_);
     writer->Add("fluid", (setup_.plan.lattice.cells() + 7) / 8,
                 [grid = setup_.grid](ChunkSink sink) { return sink(FluidBits(*grid)); });
-    steadiness_.Save(*writer);
+    instruments_.Save(*writer);
     saved_.emplace(std::move(state)).Save(*writer);
     return Checkpoint{level_.step(), std::move(samples),
                       [writer](const std::filesystem::path& path) { return writer->Write(path); }};
   }
 
   // Runs repeat exactly, so the flow before a divergence can be had again from the last checkpoint.
-  absl::Status WriteLastSoundFlow() {
+  absl::Status ReturnToSoundFlow() {
     const int64_t sound = watch_.notes().sound_step();
     if (saved_ && saved_->step() > sound) saved_.reset();
     const int64_t first = saved_ ? saved_->step() : 0;
@@ -207,28 +206,22 @@ class LatticeSimulation : public Simulation {
       CUMULO_RETURN_IF_ERROR(Initialize(device_, setup_, level_));
     }
     level_.Advance(steps);
-    CUMULO_RETURN_IF_ERROR(WriteField());
-    return DrawFlow();
+    return absl::OkStatus();
   }
 
-  absl::Status WriteField() {
-    const std::vector<double>& written = results_.field_times();
-    if (setup_.resolved.output().fields().has_none() ||
-        (!written.empty() && written.back() >= setup_.plan.TimeOf(level_.step()))) {
-      return absl::OkStatus();
-    }
-    CUMULO_ASSIGN_OR_RETURN(Field field, Read({{}, setup_.plan.lattice.size}));
-    return results_.AddField(std::move(field));
+  absl::Status WriteFlow() {
+    if (diverged_) CUMULO_RETURN_IF_ERROR(ReturnToSoundFlow());
+    absl::Status status = instruments_.WriteResults(ending());
+    status.Update(DrawFlow());
+    return status;
   }
 
   absl::Status DrawFlow() {
-    CUMULO_ASSIGN_OR_RETURN(const Field slice, Read(ChooseSlice(setup_)));
+    CUMULO_ASSIGN_OR_RETURN(
+        const Field slice,
+        ReadField(device_, setup_, level_, ChooseSlice(setup_), watch_.notes().mean_density()));
     CUMULO_RETURN_IF_ERROR(Finish());
     return results_.DrawFlow(slice);
-  }
-
-  absl::StatusOr<Field> Read(const CellBox& box) {
-    return ReadField(device_, setup_, level_, box, watch_.notes().mean_density());
   }
 
   absl::Status Finish() {
@@ -236,15 +229,9 @@ class LatticeSimulation : public Simulation {
     return absl::OkStatus();
   }
 
-  void AddVerdict(v1::Summary& summary) const {
-    summary.set_stop_reason(steadiness_.steady() ? "steady" : "end_time");
-    watch_.AddWarnings(summary);
-    if (!setup_.resolved.time().has_stop_when_steady() || steadiness_.steady()) return;
-    *summary.add_warnings() = MakeWarning(
-        "not_steady", absl::StrFormat("the flow was not steady by the end: its last change in one "
-                                      "characteristic time was %.2g; run for longer, unless it is "
-                                      "unsteady by nature",
-                                      std::min(steadiness_.change(), 1.)));
+  Ending ending() const {
+    if (!done()) return diverged_ ? Ending::kDiverged : Ending::kUnfinished;
+    return instruments_.steady() ? Ending::kSteady : Ending::kEndTime;
   }
 
   Device& device_;
@@ -254,10 +241,10 @@ class LatticeSimulation : public Simulation {
   const Setup setup_;
   const Schedule schedule_;
   Level level_;
-  TimeLoop loop_;
   FlowWatch watch_;
-  Steadiness steadiness_;
   Results results_;
+  Instruments instruments_;
+  TimeLoop loop_;
   // Every sample, as a checkpoint holds them.
   std::string history_;
   // That of the last checkpoint.

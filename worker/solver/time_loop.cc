@@ -15,9 +15,11 @@ constexpr int kMeasuredSteps = 2;
 
 }  // namespace
 
-TimeLoop::TimeLoop(Device& device, const Setup& setup, const Schedule& schedule, Level& level)
+TimeLoop::TimeLoop(Device& device, const Setup& setup, const Schedule& schedule, Level& level,
+                   Instruments& instruments)
     : schedule_(schedule),
       level_(level),
+      instruments_(instruments),
       samplers_{Sampler(device, setup, level), Sampler(device, setup, level)} {}
 
 std::vector<Reading> TimeLoop::Advance(int64_t stop) {
@@ -49,18 +51,29 @@ void TimeLoop::Resume(double seconds) {
 }
 
 void TimeLoop::LaunchBatch(int64_t stop, Sampler& sampler) {
-  if (level_.step() == 0) sampler.Measure(0);
+  const auto launch_instruments = [&] { instruments_.Launch(); };
+  if (level_.step() == 0) {
+    sampler.Measure(0, launch_instruments);
+    launch_instruments();
+  }
   const int64_t end = BatchEnd(stop, sampler);
   while (level_.step() < end) {
     const int64_t next = schedule_.NextSample(level_.step());
     if (next > end) {
-      level_.Advance(end - level_.step());
+      AdvanceTo(end);
     } else {
-      level_.Advance(next - kMeasuredSteps - level_.step());
-      sampler.Measure(static_cast<int>(next - level_.step()));
+      AdvanceTo(next - kMeasuredSteps);
+      sampler.Measure(static_cast<int>(next - level_.step()), launch_instruments);
     }
   }
   sampler.Send();
+}
+
+void TimeLoop::AdvanceTo(int64_t step) {
+  while (level_.step() < step) {
+    level_.Advance(std::min(step, instruments_.NextLaunch(level_.step())) - level_.step());
+    instruments_.Launch();
+  }
 }
 
 // A batch ends on a sample where it can, so that the same few recordings serve again and again.

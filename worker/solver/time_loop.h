@@ -4,6 +4,7 @@
 #include <chrono>
 #include <optional>
 
+#include "worker/solver/instruments/instruments.h"
 #include "worker/solver/sampler.h"
 #include "worker/solver/schedule.h"
 
@@ -13,7 +14,8 @@ namespace cumulo {
 // and how the steps are cut into batches changes no result.
 class TimeLoop {
  public:
-  TimeLoop(Device& device, const Setup& setup, const Schedule& schedule, Level& level);
+  TimeLoop(Device& device, const Setup& setup, const Schedule& schedule, Level& level,
+           Instruments& instruments);
 
   // Launches a batch of steps that ends no later than `stop`, and returns the samples that have
   // come in. Once it reaches `stop`, it waits for them all.
@@ -32,10 +34,12 @@ class TimeLoop {
   using WallClock = std::chrono::steady_clock;
 
   void LaunchBatch(int64_t stop, Sampler& sampler);
+  void AdvanceTo(int64_t step);
   int64_t BatchEnd(int64_t stop, const Sampler& sampler) const;
 
   const Schedule& schedule_;
   Level& level_;
+  Instruments& instruments_;
   std::array<Sampler, 2> samplers_;
   // The sampler of the next batch. The other one has a batch under way if `pending_end_` is set.
   int turn_ = 0;

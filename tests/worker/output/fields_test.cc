@@ -7,6 +7,7 @@
 
 #include "tests/support/files.h"
 #include "tests/support/status.h"
+#include "worker/output/field_series.h"
 #include "worker/output/results.h"
 
 namespace cumulo {
@@ -70,6 +71,7 @@ class FieldsTest : public testing::Test {
 
   TestFolder folder;
   Results results{{}, folder.path()};
+  FieldSeries series{results.folder(), "fields"};
 };
 
 TEST_F(FieldsTest, WritesCellData) {
@@ -77,7 +79,7 @@ TEST_F(FieldsTest, WritesCellData) {
   std::iota(field.velocity.begin(), field.velocity.end(), 0.5f);
   std::iota(field.pressure.begin(), field.pressure.end(), -7);
   field.solid[5] = 1;
-  Must(results.AddField(field));
+  Must(series.Add(field));
   Must(results.Flush());
   const std::string file = Contents(folder.path() / "fields/0000.vti");
   EXPECT_THAT(file,
@@ -88,8 +90,8 @@ TEST_F(FieldsTest, WritesCellData) {
 }
 
 TEST_F(FieldsTest, IndexesFlatImagesAfterTheyAreWritten) {
-  Must(results.AddField(AtRest({4, 3, 1}, 2, 0.1)));
-  Must(results.AddField(AtRest({4, 3, 1}, 2, 3 * 0.1)));
+  Must(series.Add(AtRest({4, 3, 1}, 2, 0.1)));
+  Must(series.Add(AtRest({4, 3, 1}, 2, 3 * 0.1)));
   Must(results.Flush());
   std::vector<std::string> files = results.TakeFinishedFiles();
   std::erase_if(files, [](const std::string& name) { return !name.starts_with("fields"); });
@@ -102,9 +104,9 @@ TEST_F(FieldsTest, IndexesFlatImagesAfterTheyAreWritten) {
 
 TEST_F(FieldsTest, ReportsAFailedWriteAndKeepsTheOtherFiles) {
   folder.Write("fields", "in the way");
-  Must(results.AddField(AtRest({2, 2, 2})));
-  EXPECT_THAT(results.AddField(AtRest({2, 2, 2})), FailsWith("fields"));
+  Must(series.Add(AtRest({2, 2, 2})));
   EXPECT_THAT(results.Flush(), FailsWith("fields"));
+  EXPECT_THAT(series.Add(AtRest({2, 2, 2})), FailsWith("fields"));
   EXPECT_THAT(results.TakeFinishedFiles(),
               ElementsAre("case.resolved.yaml", "forces.csv", "probes.csv", "monitors.csv"));
 }

@@ -1,0 +1,119 @@
+#include "worker/solver/instruments/steadiness.h"
+
+#include <absl/strings/str_format.h>
+
+#include <cmath>
+
+#include "worker/kernels/kernel.h"
+
+namespace cumulo {
+namespace {
+
+constexpr int64_t kMostCells = 1 << 15;
+constexpr char kSection[] = "steadiness";
+
+// The time that the flow takes to pass the reference length or, if that is shorter, that viscosity
+// takes to cross it. With no such length, it is the domain's narrowest between faces.
+double CharacteristicSteps(const Setup& setup) {
+  const Plan& plan = setup.plan;
+  const v1::Reference& reference = setup.resolved.reference();
+  double length = std::ranges::max(plan.lattice.size);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!plan.lattice.periodic[axis]) length = std::min<double>(length, plan.lattice.size[axis]);
+  }
+  if (reference.has_length()) length = reference.length() / plan.units.length;
+  const double speed = reference.has_velocity() ? reference.velocity() / plan.units.velocity()
+                                                : plan.timing.expected_speed;
+  return std::min({length / speed, length * length / plan.viscosity, 1e15});
+}
+
+std::vector<CellId> ScatterCells(const Grid& grid) {
+  const int64_t lattice_cells = grid.lattice().cells();
+  const int64_t wanted = std::min(kMostCells, grid.fluid_cells());
+  std::vector<CellId> cells;
+  for (int64_t i = 0; i < 2 * lattice_cells && std::ssize(cells) < wanted; ++i) {
+    if (const CellId id = grid.IdOf(ScatteredCell(grid.lattice(), i)); id != 0) cells.push_back(id);
+  }
+  return cells;
+}
+
+Vec3 VelocityOf(const Flow<float>& flow) { return Vec3::From(std::span(flow.velocity.at)); }
+
+class Steadiness : public Instrument {
+ public:
+  explicit Steadiness(const Rig& rig)
+      : rig_(rig),
+        interval_(rig.schedule.sample_interval() *
+                  std::max<int64_t>(1, std::llround(CharacteristicSteps(rig.setup) /
+                                                    rig.schedule.sample_interval()))),
+        cells_(rig.device, ScatterCells(*rig.setup.grid)),
+        flows_(rig.device, cells_.size()) {}
+
+  int64_t NextStop(int64_t step) const override { return (step / interval_ + 1) * interval_; }
+
+  absl::Status Stop() override {
+    const int64_t step = rig_.level.step();
+    const bool started = static_cast<double>(step) >= rig_.setup.plan.timing.ramp_steps;
+    if (started && step % interval_ == 0 && cells_.size() > 0) Check();
+    return absl::OkStatus();
+  }
+
+  bool steady() const override { return change_ <= rig_.setup.resolved.time().stop_when_steady(); }
+
+  void Summarize(Ending ending, v1::Summary& summary) const override {
+    if (ending != Ending::kEndTime) return;
+    *summary.add_warnings() = MakeWarning(
+        "not_steady", absl::StrFormat("the flow was not steady by the end: its last change in one "
+                                      "characteristic time was %.2g; run for longer, unless it is "
+                                      "unsteady by nature",
+                                      std::min(change_, 1.)));
+  }
+
+  void Save(CheckpointWriter& writer) const override {
+    if (earlier_.empty()) return;
+    writer.AddValues(kSection, earlier_);
+    writer.AddValues("steadiness_change", std::vector{change_});
+  }
+
+  absl::Status Load(const CheckpointReader& reader) override {
+    if (!reader.Has(kSection)) return absl::OkStatus();
+    std::vector<double> change(1);
+    CUMULO_RETURN_IF_ERROR(reader.ReadValues("steadiness_change", change));
+    change_ = change[0];
+    earlier_.resize(cells_.size());
+    return reader.ReadValues(kSection, earlier_);
+  }
+
+ private:
+  void Check() {
+    rig_.device.Launch(rig_.level.Read(cells_, cells_.size(), flows_));
+    std::vector<Flow<float>> now(flows_.size());
+    flows_.Download(now);
+    double change = 0;
+    double size = 0;
+    for (size_t i = 0; i < earlier_.size(); ++i) {
+      const Vec3 difference = VelocityOf(now[i]) - VelocityOf(earlier_[i]);
+      change += Dot(difference, difference);
+      size += Dot(VelocityOf(now[i]), VelocityOf(now[i]));
+    }
+    if (!earlier_.empty()) change_ = change == 0 ? 0 : std::sqrt(change / size);
+    earlier_ = std::move(now);
+  }
+
+  Rig rig_;
+  int64_t interval_;
+  Buffer<CellId> cells_;
+  Buffer<Flow<float>> flows_;
+  std::vector<Flow<float>> earlier_;
+  // The relative change over the last characteristic time; infinite until it is known.
+  double change_ = std::numeric_limits<double>::infinity();
+};
+
+}  // namespace
+
+void AddSteadiness(const Rig& rig, InstrumentList& instruments) {
+  if (!rig.setup.resolved.time().has_stop_when_steady()) return;
+  instruments.push_back(std::make_unique<Steadiness>(rig));
+}
+
+}  // namespace cumulo
