@@ -28,11 +28,24 @@ bool Reach(grpc::Channel& channel) {
   }
 }
 
+// Only a call is told why its channel has no connection.
+absl::Status WhyUnreached(const std::shared_ptr<grpc::Channel>& channel) {
+  grpc::ClientContext context;
+  context.set_deadline(std::chrono::system_clock::now() + std::chrono::milliseconds(500));
+  v1::GetJobResponse response;
+  return FromRpcStatus(Stub(channel).GetJob(&context, {}, &response));
+}
+
 }  // namespace
 
-absl::StatusOr<Client> Client::Connect(const std::string& address, const std::stop_token& stop) {
-  CUMULO_ASSIGN_OR_RETURN(std::shared_ptr<grpc::Channel> channel, OpenChannel(address));
+absl::StatusOr<Client> Client::Connect(const std::string& address, const std::stop_token& stop,
+                                       const Credentials& credentials) {
+  CUMULO_ASSIGN_OR_RETURN(std::shared_ptr<grpc::Channel> channel,
+                          OpenChannel(address, credentials));
   if (Reach(*channel)) return Client(address, std::move(channel), stop);
+  if (const absl::Status why = WhyUnreached(channel); IsFailedHandshake(why)) {
+    return absl::UnauthenticatedError(why.message());
+  }
   return absl::UnavailableError(
       "no server answers at " + address +
       "; start one with `cumulo serve`, or name another with --server or CUMULO_SERVER");

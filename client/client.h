@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "common/service/blob_client.h"
+#include "common/service/credentials.h"
 #include "common/status.h"
 #include "cumulo/v1/job_service.pb.h"
 
@@ -20,7 +21,8 @@ namespace cumulo {
 class Client {
  public:
   // Returns once the server has answered.
-  static absl::StatusOr<Client> Connect(const std::string& address, const std::stop_token& stop);
+  static absl::StatusOr<Client> Connect(const std::string& address, const std::stop_token& stop,
+                                        const Credentials& credentials = {});
 
   // The same connection, with another stop token.
   Client Until(std::stop_token stop) const { return {address_, channel_, std::move(stop)}; }

@@ -24,6 +24,7 @@ int ExitStatusOf(const absl::Status& status) {
     case absl::StatusCode::kAlreadyExists:
     case absl::StatusCode::kFailedPrecondition:
     case absl::StatusCode::kPermissionDenied:
+    case absl::StatusCode::kUnauthenticated:
       return 2;
     case absl::StatusCode::kUnavailable:
       return 3;

@@ -18,6 +18,7 @@ compile_protos(health ROOT ${GRPC_PROTO_ROOT} FOLDER grpc/health/v1 NAMES health
 cumulo_library(server
   SOURCES ${health} admission.cc job_metrics.cc server.cc
           rpc/blob_service.cc rpc/job_service.cc rpc/lease_service.cc rpc/rpc_server.cc
+          rpc/front_door.cc rpc/methods.cc rpc/rpc_metrics.cc
   PUBLIC cumulo_daemon cumulo_queue cumulo_service
   PRIVATE cumulo_plan ${GRPC_REFLECTION})
 

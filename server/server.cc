@@ -28,10 +28,11 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
   CUMULO_ASSIGN_OR_RETURN(DataFolder data, DataFolder::Open(options.data, options.durable));
   std::unique_ptr<Server> server(new Server(std::move(data), options.queue));
   if (options.http) {
-    CUMULO_ASSIGN_OR_RETURN(server->http_, HttpServer::Start(*options.http, server->metrics_));
+    const HttpServer::Metrics metrics = {&server->metrics_, &server->rpc_metrics_.registry()};
+    CUMULO_ASSIGN_OR_RETURN(server->http_, HttpServer::Start(*options.http, metrics, options.gate));
   }
-  CUMULO_ASSIGN_OR_RETURN(server->rpc_,
-                          RpcServer::Start(options.listen, server->queue_, server->data_.blobs));
+  CUMULO_ASSIGN_OR_RETURN(server->rpc_, RpcServer::Start(options, server->rpc_metrics_,
+                                                         server->queue_, server->data_.blobs));
   return server;
 }
 

@@ -16,9 +16,8 @@
 
 namespace cumulo {
 
-struct ServerOptions {
+struct ServerOptions : RpcOptions {
   std::filesystem::path data;
-  Address listen;
   std::optional<Address> http;
   // Whether each write waits for the disk.
   bool durable = true;
@@ -47,6 +46,7 @@ class Server {
   DataFolder data_;
   JobQueue queue_;
   JobMetrics metrics_;
+  RpcMetrics rpc_metrics_;
   std::jthread expiry_;
   std::unique_ptr<HttpServer> http_;
   std::unique_ptr<RpcServer> rpc_;

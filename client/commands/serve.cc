@@ -4,6 +4,8 @@
 #include "client/local/supervisor.h"
 #include "common/service/address.h"
 #include "common/service/channel.h"
+#include "common/service/files.h"
+#include "common/service/gate.h"
 
 namespace cumulo {
 namespace {
@@ -19,6 +21,7 @@ class Serve : public Command {
     flags.Integer("--workers", 0, 1024, workers_, "Default: one a GPU, else one on the CPU");
     hardware_.Declare(flags);
     flags.Optional("--log-level", "LEVEL", log_level_, "debug, info (the default), warn or error");
+    listener_.Visit(/*of_server=*/true, [&](auto&... flag) { flags.Optional(flag...); });
     flags.Switch(kAllowNetworkFlag, allow_network_,
                  "Listen beyond loopback, where anyone has full access");
     flags.Example("cumulo serve --data ~/cumulo-data --workers 2");
@@ -29,11 +32,13 @@ class Serve : public Command {
       return absl::InvalidArgumentError(hardware_.given().value_or("--worker-http") +
                                         " cannot apply with --workers 0; leave one of them out");
     }
+    CUMULO_ASSIGN_OR_RETURN(const std::optional<ScratchFolder> sockets, SocketFolder());
     // A second server, on a port of its own, must not clash with the first one's HTTP.
     const ServerSettings server{.data = data_.value_or("cumulo-data"),
                                 .listen = listen_.value_or(kDefaultServer),
+                                .worker_socket = sockets ? sockets->path() / "workers" : "",
                                 .http = http_.value_or(listen_ ? "127.0.0.1:0" : "127.0.0.1:8080"),
-                                .more_arguments = CommonArguments()};
+                                .more_arguments = CommonArguments(/*of_server=*/true)};
     CUMULO_ASSIGN_OR_RETURN(const auto workers, PlanWorkers(server, stop));
     CUMULO_ASSIGN_OR_RETURN(Supervisor supervisor, Supervisor::Start(server, workers, stop));
     CUMULO_RETURN_IF_ERROR(Print(supervisor.Describe()));
@@ -41,8 +46,16 @@ class Serve : public Command {
   }
 
  private:
-  std::vector<std::string> CommonArguments() const {
-    std::vector<std::string> arguments = {"--log-level", log_level_.value_or("info")};
+  // The workers of a guarded server call it on a private socket, so they need no credentials.
+  absl::StatusOr<std::optional<ScratchFolder>> SocketFolder() const {
+    CUMULO_ASSIGN_OR_RETURN(const Gate gate, Gate::Read(listener_));
+    if (!gate.identity() && !gate.authenticates()) return std::nullopt;
+    return ScratchFolder::Create("/tmp");  // A socket's path must be short.
+  }
+
+  std::vector<std::string> CommonArguments(bool of_server) const {
+    std::vector<std::string> arguments = listener_.Arguments(of_server);
+    arguments.insert(arguments.end(), {"--log-level", log_level_.value_or("info")});
     if (allow_network_) arguments.emplace_back(kAllowNetworkFlag);
     return arguments;
   }
@@ -61,7 +74,7 @@ class Serve : public Command {
                          .hardware = share,
                          .work_folder = server.data / "work" / std::to_string(workers.size() + 1),
                          .http = http,
-                         .more_arguments = CommonArguments()});
+                         .more_arguments = CommonArguments(/*of_server=*/false)});
     }
     return workers;
   }
@@ -76,6 +89,7 @@ class Serve : public Command {
   std::optional<std::string> data_, listen_, http_, worker_http_, log_level_;
   std::optional<int> workers_;
   HardwareFlags hardware_;
+  ListenerFlags listener_;
   bool allow_network_ = false;
 };
 

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 #include <iostream>
 #include <limits>
 
@@ -22,16 +21,16 @@ namespace cumulo {
 
 void ServerFlag::Declare(Flags& flags) {
   flags.Optional("--server", "HOST:PORT", address_, "The server (or set CUMULO_SERVER)");
+  caller_.Visit([&](auto&... flag) { flags.Optional(flag...); });
 }
 
 std::optional<std::string> ServerFlag::named() const {
-  const char* variable = std::getenv("CUMULO_SERVER");
-  if (address_ || variable == nullptr || *variable == '\0') return address_;
-  return variable;
+  return address_ ? address_ : Variable("CUMULO_SERVER");
 }
 
 absl::StatusOr<Client> ServerFlag::Connect(const std::stop_token& stop) const {
-  return Client::Connect(named().value_or(kDefaultServer), stop);
+  CUMULO_ASSIGN_OR_RETURN(const Credentials credentials, Credentials::Read(caller_));
+  return Client::Connect(named().value_or(kDefaultServer), stop, credentials);
 }
 
 void JobFlags::Declare(Flags& flags) {

@@ -15,7 +15,7 @@
 
 namespace cumulo {
 
-// --server, or else CUMULO_SERVER.
+// --server, or else CUMULO_SERVER, and the credentials for it.
 class ServerFlag {
  public:
   void Declare(Flags& flags);
@@ -25,6 +25,7 @@ class ServerFlag {
 
  private:
   std::optional<std::string> address_;
+  CallerFlags caller_;
 };
 
 // A job's id, and its server.

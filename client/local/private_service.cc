@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/service/address.h"
+#include "common/service/security_flags.h"
 
 namespace cumulo {
 namespace {
@@ -26,7 +27,10 @@ absl::StatusOr<PrivateService> PrivateService::Start(const Hardware& hardware,
   CUMULO_ASSIGN_OR_RETURN(const std::string socket, service.ChooseSocket());
   // Their files are thrown away, so neither needs time to finish.
   const auto options = [&](const char* log) {
-    return Process::Options{.log = folder / log, .stop_signal = SIGKILL, .on_exit = on_exit};
+    return Process::Options{.log = folder / log,
+                            .stop_signal = SIGKILL,
+                            .on_exit = on_exit,
+                            .hidden_variables = {kClientTokensVariable, kWorkerTokensVariable}};
   };
   const ServerSettings server{.data = folder / "data",
                               .listen = socket,

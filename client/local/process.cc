@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -23,8 +24,8 @@ namespace {
 constexpr absl::Duration kTimeToStop = absl::Seconds(10);
 
 // Runs between fork and exec, where only async-signal-safe calls are allowed.
-[[noreturn]] void BecomeProgram(char* const* argv, pid_t parent, int stop_signal, int output,
-                                int errors) {
+[[noreturn]] void BecomeProgram(char* const* argv, char* const* environment, pid_t parent,
+                                int stop_signal, int output, int errors) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, stop_signal);
   if (getppid() != parent) _exit(1);
@@ -33,8 +34,18 @@ constexpr absl::Duration kTimeToStop = absl::Seconds(10);
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
-  execv(argv[0], argv);
+  execve(argv[0], argv, environment);
   _exit(127);
+}
+
+std::vector<char*> EnvironmentWithout(const std::vector<std::string>& names) {
+  std::vector<char*> kept;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string name(*entry, std::strcspn(*entry, "="));
+    if (std::ranges::count(names, name) == 0) kept.push_back(*entry);
+  }
+  kept.push_back(nullptr);
+  return kept;
 }
 
 std::string LastLine(const std::filesystem::path& log) {
@@ -57,6 +68,7 @@ absl::StatusOr<std::unique_ptr<Process>> Process::Start(const std::filesystem::p
   arguments.insert(arguments.begin(), program);
   std::vector<char*> argv(arguments.size() + 1);
   for (size_t i = 0; i < arguments.size(); ++i) argv[i] = arguments[i].data();
+  const std::vector<char*> environment = EnvironmentWithout(options.hidden_variables);
 
   std::optional<Descriptor> log;
   if (!options.log.empty()) {
@@ -69,7 +81,7 @@ absl::StatusOr<std::unique_ptr<Process>> Process::Start(const std::filesystem::p
   const pid_t parent = getpid();
   const pid_t id = fork();
   if (id == 0) {
-    BecomeProgram(argv.data(), parent, options.stop_signal, output[1],
+    BecomeProgram(argv.data(), environment.data(), parent, options.stop_signal, output[1],
                   log ? log->number() : STDERR_FILENO);
   }
   if (id < 0) {

@@ -27,6 +27,8 @@ class Process {
     int stop_signal = SIGTERM;
     // Gets a stop request when it ends.
     std::stop_source on_exit{std::nostopstate};
+    // The environment variables that it does not inherit.
+    std::vector<std::string> hidden_variables = {};
   };
 
   // Call it on the main thread: Linux ends the child with the thread that started it.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/service/files.h"
+#include "common/service/security_flags.h"
 
 namespace cumulo {
 namespace {
@@ -18,6 +19,10 @@ absl::StatusOr<std::unique_ptr<Process>> StartProgram(const std::string& name,
   std::error_code error;
   const std::filesystem::path self = std::filesystem::read_symlink("/proc/self/exe", error);
   if (error) return absl::InternalError("cannot find " + name + ": " + error.message());
+  // The user's credentials are a client's, and may be for another server.
+  for (const std::string& variable : CallerFlags::Variables()) {
+    options.hidden_variables.push_back(variable);
+  }
   return Process::Start(self.parent_path() / name, std::move(arguments), std::move(options));
 }
 
@@ -28,6 +33,9 @@ absl::StatusOr<LocalServer> StartServer(const ServerSettings& settings, Process:
   std::vector<std::string> arguments = settings.more_arguments;
   arguments.insert(arguments.end(),
                    {"--data", settings.data, "--listen", settings.listen, "--http", settings.http});
+  if (!settings.worker_socket.empty()) {
+    arguments.insert(arguments.end(), {"--worker-socket", settings.worker_socket});
+  }
   LocalServer server;
   CUMULO_ASSIGN_OR_RETURN(server.process,
                           StartProgram("cumulo-server", std::move(arguments), std::move(options)));

@@ -15,11 +15,11 @@
 namespace cumulo {
 
 inline constexpr char kNoHttp[] = "off";
-inline constexpr char kAllowNetworkFlag[] = "--allow-unauthenticated-network-access";
 
 struct ServerSettings {
   std::filesystem::path data;
   std::string listen;
+  std::string worker_socket = {};  // Its path; empty if the workers call at `listen`.
   std::string http = kNoHttp;
   std::vector<std::string> more_arguments;
 };

@@ -29,8 +29,9 @@ absl::StatusOr<Supervisor> Supervisor::Start(const ServerSettings& server,
                                              const std::stop_token& stop) {
   Supervisor supervisor;
   CUMULO_ASSIGN_OR_RETURN(supervisor.server_, StartServer(server, {}, stop));
+  CUMULO_ASSIGN_OR_RETURN(const std::string address, LocalAddress(supervisor.server_.address));
   for (WorkerSettings& settings : workers) {
-    CUMULO_ASSIGN_OR_RETURN(settings.server, LocalAddress(supervisor.server_.address));
+    settings.server = server.worker_socket.empty() ? address : "unix:" + server.worker_socket;
     CUMULO_ASSIGN_OR_RETURN(LocalWorker worker, StartWorker(settings, {}, stop));
     supervisor.workers_.push_back(std::move(worker));
   }

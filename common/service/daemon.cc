@@ -20,8 +20,6 @@
 namespace cumulo {
 namespace {
 
-constexpr char kAllowNetwork[] = "--allow-unauthenticated-network-access";
-
 std::map<std::string, LogLevel> LogLevels() {
   return {{"debug", LogLevel::kDebug},
           {"info", LogLevel::kInfo},
@@ -33,14 +31,15 @@ std::map<std::string, LogLevel> LogLevels() {
 }  // namespace
 
 DaemonFlags::DaemonFlags(const std::string& program, const std::string& description,
-                         std::string http)
+                         std::string http, bool is_server)
     : app_(std::make_unique<CLI::App>(description, program)), http_(std::move(http)) {
   app_->set_version_flag("--version", absl::StrCat(program, " ", Version()));
   Add("--http", http_, "HOST:PORT for /metrics, or off; port 0 picks a free one");
   app_->add_option("--log-level", log_level_, "The least that is logged to standard error")
       ->transform(CLI::IsMember(LogLevels(), CLI::ignore_case))
       ->capture_default_str();
-  Add(kAllowNetwork, allow_network_,
+  listener_.Visit(is_server, [this](auto&... flag) { Add(flag...); });
+  Add(kAllowNetworkFlag, allow_network_,
       "Listen beyond loopback, where anyone who can connect has full access");
 }
 
@@ -60,12 +59,24 @@ void DaemonFlags::Add(const std::string& name, bool& value, const std::string& h
   app_->add_flag(name, value, help);
 }
 
+void DaemonFlags::Add(const std::string& name, const std::string& form,
+                      std::optional<std::string>& value, const std::string& help) {
+  const auto keep = [name, &value](const std::string& text) {
+    if (text.empty()) throw CLI::ValidationError(name, "the value is empty");
+    value = text;
+  };
+  app_->add_option_function<std::string>(name, keep, help)->option_text(form);
+}
+
 void DaemonFlags::ParseAndStart(int argc, char** argv) {
   try {
     app_->parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     std::exit(app_->exit(error) == 0 ? 0 : 2);
   }
+  absl::StatusOr<Gate> gate = Gate::Read(listener_);
+  if (!gate.ok()) std::exit(Fail(gate.status()));
+  gate_ = *std::move(gate);
   SetLogLevel(LogLevels().at(log_level_));
   // Whatever matters in gRPC's log also comes back as a status.
   gpr_set_log_function(
@@ -80,14 +91,9 @@ void DaemonFlags::ParseAndStart(int argc, char** argv) {
 absl::StatusOr<Address> DaemonFlags::ListenAddress(const std::string& flag,
                                                    const std::string& text) const {
   absl::StatusOr<Address> address = Address::Parse(text);
-  if (!address.ok()) {
-    return absl::InvalidArgumentError(absl::StrCat(flag, ": ", address.status().message()));
-  }
-  if (!address->is_local() && !allow_network_) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        flag, ": ", address->ToString(), " is open to the network, with no authentication; use ",
-        "127.0.0.1:", address->port, ", or pass ", kAllowNetwork));
-  }
+  const absl::Status fault =
+      address.ok() ? gate_.CheckListening(*address, allow_network_) : address.status();
+  if (!fault.ok()) return absl::InvalidArgumentError(absl::StrCat(flag, ": ", fault.message()));
   // The name stands for two addresses, so two programs could each bind one of them.
   if (address->host == "localhost") address->host = "127.0.0.1";
   return address;

@@ -14,8 +14,10 @@
 #include <chrono>
 #include <utility>
 
+#include "common/limits.h"
 #include "common/service/channel.h"
 #include "grpc/health/v1/health.pb.h"
+#include "server/rpc/front_door.h"
 #include "server/rpc/services.h"
 
 namespace cumulo {
@@ -60,23 +62,37 @@ void SetChannelOptions(grpc::ServerBuilder& builder) {
 
 }  // namespace
 
-RpcServer::RpcServer(Address address, JobQueue& queue, const BlobStore& blobs)
-    : address_(std::move(address)), queue_(queue) {
+RpcServer::RpcServer(RpcOptions options, RpcMetrics& metrics, JobQueue& queue,
+                     const BlobStore& blobs)
+    : options_(std::move(options)), metrics_(metrics), queue_(queue) {
   services_.push_back(MakeBlobService(blobs));
   services_.push_back(MakeJobService(queue, blobs));
   services_.push_back(MakeLeaseService(queue, blobs));
 }
 
-absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(const Address& address, JobQueue& queue,
-                                                            const BlobStore& blobs) {
+absl::Status RpcServer::Listen(grpc::ServerBuilder& builder) {
+  Address& address = options_.listen;
   if (address.is_unix() && IsAnswered(address.socket_path)) return CannotListen(address);
-  std::unique_ptr<RpcServer> rpc(new RpcServer(address, queue, blobs));
+  CUMULO_ASSIGN_OR_RETURN(const auto guard, GuardPort(address, options_.gate, metrics_));
+  builder.AddListeningPort(address.ToString(), guard, &address.port);
+  if (const std::optional<Address>& socket = options_.worker_socket) {
+    if (IsAnswered(socket->socket_path)) return CannotListen(*socket);
+    builder.AddListeningPort(socket->ToString(), GuardWorkerSocket(metrics_));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(RpcOptions options, RpcMetrics& metrics,
+                                                            JobQueue& queue,
+                                                            const BlobStore& blobs) {
+  const Address address = options.listen;
+  std::unique_ptr<RpcServer> rpc(new RpcServer(std::move(options), metrics, queue, blobs));
   KeepGrpcRunning();
   EnableHealthAndReflection();
   grpc::ServerBuilder builder;
   SetChannelOptions(builder);
-  builder.AddListeningPort(address.ToString(), grpc::InsecureServerCredentials(),
-                           &rpc->address_.port);
+  MeasureCalls(builder, metrics);
+  CUMULO_RETURN_IF_ERROR(rpc->Listen(builder));
   for (const auto& service : rpc->services_) builder.RegisterService(service.get());
   rpc->server_ = builder.BuildAndStart();
   if (!rpc->server_) return CannotListen(address);

@@ -32,6 +32,7 @@ struct WorkerFlags : DaemonFlags {
   WorkerFlags()
       : DaemonFlags("cumulo-worker", "Runs a Cumulo server's jobs on one device.", "127.0.0.1:0") {
     Add("--server", server, "The server's HOST:PORT or unix:PATH", "CUMULO_SERVER");
+    caller.Visit([this](auto&... flag) { Add(flag...); });
     Add("--device", device, "auto (a GPU if there is one), cpu, cuda or cuda:N");
     Add("--threads", threads, 0, kMostThreads, "CPU threads; 0 means OMP_NUM_THREADS, else all");
     Add("--work-dir", work_dir, "Where scratch files go (default: the temporary folder)");
@@ -39,6 +40,7 @@ struct WorkerFlags : DaemonFlags {
   }
 
   std::string server = kDefaultServer;
+  CallerFlags caller;
   std::string device = "auto";
   int threads = 0;
   std::string work_dir;
@@ -68,7 +70,8 @@ absl::StatusOr<std::unique_ptr<Device>> OpenChosenDevice(const WorkerFlags& flag
 
 // Returns only if the worker cannot start.
 absl::Status Work(const WorkerFlags& flags) {
-  CUMULO_ASSIGN_OR_RETURN(const auto channel, OpenChannel(flags.server));
+  CUMULO_ASSIGN_OR_RETURN(const Credentials credentials, Credentials::Read(flags.caller));
+  CUMULO_ASSIGN_OR_RETURN(const auto channel, OpenChannel(flags.server, credentials));
   CUMULO_ASSIGN_OR_RETURN(const std::optional<Address> http_address, flags.HttpAddress());
   CUMULO_ASSIGN_OR_RETURN(const std::unique_ptr<Device> device, OpenChosenDevice(flags));
   if (!flags.work_dir.empty()) CUMULO_RETURN_IF_ERROR(MakeFolder(flags.work_dir));
@@ -77,7 +80,7 @@ absl::Status Work(const WorkerFlags& flags) {
   const KernelMetrics metrics([&device] { return device->kernel_times(); });
   std::unique_ptr<HttpServer> http;
   if (http_address) {
-    CUMULO_ASSIGN_OR_RETURN(http, HttpServer::Start(*http_address, metrics));
+    CUMULO_ASSIGN_OR_RETURN(http, HttpServer::Start(*http_address, {&metrics}, flags.gate()));
   }
   Announce("device " + device->name());
   if (http) Announce("http on " + http->address().ToString());
