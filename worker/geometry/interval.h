@@ -28,8 +28,13 @@ inline Interval Overlap(const Interval& a, const Interval& b) {
   return {std::max(a.low, b.low), std::min(a.high, b.high)};
 }
 
+inline Interval Hull(const Interval& a, const Interval& b) {
+  return {std::min(a.low, b.low), std::max(a.high, b.high)};
+}
+
 // The values of t for which origin + t * direction lies in `slab`.
 inline Interval ClipToSlab(double origin, double direction, const Interval& slab) {
+  if (slab.empty()) return {};
   if (direction == 0) return origin >= slab.low && origin <= slab.high ? kWholeLine : Interval();
   const double a = (slab.low - origin) / direction, b = (slab.high - origin) / direction;
   return {std::min(a, b), std::max(a, b)};

@@ -1,5 +1,8 @@
 // The bodies' shadow is cut into strips along `up`, and measured on the middle line of each.
 
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+
 #include <vector>
 
 #include "common/case/faces.h"
@@ -22,6 +25,10 @@ class IntervalSet {
     }
     *first = {std::min(first->low, added.low), std::max((last - 1)->high, added.high)};
     parts_.erase(first + 1, last);
+  }
+
+  void Add(const IntervalSet& other) {
+    for (const Interval& part : other.parts_) Add(part);
   }
 
   // What is left of `range` without this set.
@@ -84,14 +91,31 @@ void Project(std::span<const Vec3> points, const View& view, std::vector<Point>&
 // What lies in shadow on horizontal lines at the given, rising heights.
 class Shadow {
  public:
-  Shadow(const View& view, std::vector<double> heights)
-      : view_(view), heights_(std::move(heights)), lines_(heights_.size()) {}
+  Shadow(const View& view, std::span<const double> heights)
+      : view_(view), heights_(heights), lines_(heights_.size()) {}
 
-  void Add(const Shape& shape, const Bounds& window) {
-    shape.VisitPatches(window, view_.direction, [&](std::span<const Vec3> patch) {
-      Scan(patch, [&](size_t line, const Interval& covered) { lines_[line].Add(covered); });
+  void Add(std::span<const Vec3> patch) {
+    Scan(patch, [&](size_t line, const Interval& covered) { lines_[line].Add(covered); });
+  }
+
+  void Add(const Shadow& other) {
+    tbb::parallel_for(size_t{0}, lines_.size(),
+                      [&](size_t line) { lines_[line].Add(other.lines_[line]); });
+  }
+
+  // A ray that meets no surface may still run through the solid from one face to another.
+  void FillGaps(const Shape& shape, const Bounds& window) {
+    std::array<Vec3, 8> corners;
+    for (int i = 0; i < 8; ++i) corners[i] = Corner(window, i);
+    Scan(corners, [&](size_t line, const Interval& range) {
+      for (const Interval& gap : lines_[line].Gaps(range)) {
+        const Vec3 origin = heights_[line] * view_.up + gap.middle() * view_.side;
+        const Interval ray = ClipToBox(origin, view_.direction, window);
+        if (!ray.empty() && shape.Contains(origin + ray.middle() * view_.direction)) {
+          lines_[line].Add(gap);
+        }
+      }
     });
-    if (!Encloses(window, shape.bounds())) FillGaps(shape, window);
   }
 
   double Length(size_t line) const { return lines_[line].Length(); }
@@ -116,23 +140,8 @@ class Shadow {
     for (auto h = begin; h != end; ++h) visit(h - heights_.begin(), covered_[h - begin]);
   }
 
-  // A ray that meets no surface may still run through the solid from one face to another.
-  void FillGaps(const Shape& shape, const Bounds& window) {
-    std::array<Vec3, 8> corners;
-    for (int i = 0; i < 8; ++i) corners[i] = Corner(window, i);
-    Scan(corners, [&](size_t line, const Interval& range) {
-      for (const Interval& gap : lines_[line].Gaps(range)) {
-        const Vec3 origin = heights_[line] * view_.up + gap.middle() * view_.side;
-        const Interval ray = ClipToBox(origin, view_.direction, window);
-        if (!ray.empty() && shape.Contains(origin + ray.middle() * view_.direction)) {
-          lines_[line].Add(gap);
-        }
-      }
-    });
-  }
-
   View view_;
-  std::vector<double> heights_;
+  std::span<const double> heights_;
   std::vector<IntervalSet> lines_;
   std::vector<Point> hull_;
   std::vector<Interval> covered_;
@@ -156,17 +165,69 @@ struct Extent {
 };
 
 Extent ExtentOf(const Shape& shape, const Bounds& window, const View& view) {
-  Extent extent;
-  const auto include = [&](const Vec3& point) {
-    extent.side.Include(Dot(point, view.side));
-    extent.height.Include(Dot(point, view.up));
+  tbb::enumerable_thread_specific<Extent> extents;
+  const auto include = [&](std::span<const Vec3> points) {
+    Extent& extent = extents.local();
+    for (const Vec3& point : points) {
+      extent.side.Include(Dot(point, view.side));
+      extent.height.Include(Dot(point, view.up));
+    }
   };
-  shape.VisitPatches(window, view.direction,
-                     [&](std::span<const Vec3> patch) { std::ranges::for_each(patch, include); });
+  shape.VisitPatches(window, view.direction, include);
   for (int i = 0; i < 8; ++i) {
-    if (shape.Contains(Corner(window, i))) include(Corner(window, i));
+    if (shape.Contains(Corner(window, i))) include(std::array{Corner(window, i)});
   }
-  return extent;
+  return extents.combine([](const Extent& a, const Extent& b) {
+    return Extent{Hull(a.side, b.side), Hull(a.height, b.height)};
+  });
+}
+
+// Each body brings its own strips, so that a small one is measured as well as a large one.
+std::vector<double> StripEdges(const std::vector<Extent>& extents) {
+  constexpr size_t kMostStrips = 1 << 14;
+  const int strips = std::max<int>(256, 8192 / extents.size());
+  std::vector<double> edges;
+  for (const auto& [side, height] : extents) {
+    for (int i = 0; i <= strips && !side.empty(); ++i) {
+      edges.push_back(height.low + height.length() * i / strips);
+    }
+  }
+  std::ranges::sort(edges);
+  if (edges.size() <= kMostStrips) return edges;
+  std::vector<double> fewer;
+  for (size_t i = 0; i <= kMostStrips; ++i) {
+    fewer.push_back(edges[i * (edges.size() - 1) / kMostStrips]);
+  }
+  return fewer;
+}
+
+// The area in shadow between `edges`.
+double ShadowArea(const std::vector<const Shape*>& shapes, const v1::Case& spec, const View& view,
+                  const std::vector<double>& edges) {
+  std::vector<double> heights;
+  for (size_t i = 1; i < edges.size(); ++i) heights.push_back((edges[i - 1] + edges[i]) / 2);
+  Shadow shadow(view, heights);
+  tbb::enumerable_thread_specific<Shadow> shares(shadow);
+  tbb::parallel_for(size_t{0}, shapes.size(), [&](size_t i) {
+    shapes[i]->VisitPatches(WindowOn(*shapes[i], spec), view.direction,
+                            [&](std::span<const Vec3> patch) { shares.local().Add(patch); });
+  });
+  for (const Shadow& share : shares) shadow.Add(share);
+  for (const Shape* shape : shapes) {
+    // A ray can only run through what reaches two faces.
+    const Bounds window = WindowOn(*shape, spec), body = shape->bounds();
+    int faces = 0;
+    for (int axis = 0; axis < Dimensions(spec); ++axis) {
+      if (view.direction[axis] == 0) continue;
+      faces +=
+          (body.min[axis] < window.min[axis] ? 1 : 0) + (body.max[axis] > window.max[axis] ? 1 : 0);
+    }
+    if (faces > 1) shadow.FillGaps(*shape, window);
+  }
+  double area = 0;
+  for (size_t i = 1; i < edges.size(); ++i)
+    area += shadow.Length(i - 1) * (edges[i] - edges[i - 1]);
+  return area;
 }
 
 }  // namespace
@@ -177,32 +238,21 @@ Outline MeasureOutline(const Scene& scene, const v1::Case& spec, const Vec3& dir
   const Vec3 vertical = flat ? Vec3::Unit(2) : up;
   const View view = {direction, Cross(vertical, direction), vertical};
 
-  // Each body brings its own strips, so that a small one is measured as well as a large one.
-  const int strips = std::max<int>(256, 8192 / std::max<size_t>(1, scene.shapes.size()));
-  std::vector<double> edges;
-  Interval side;
+  std::vector<const Shape*> shapes;
   for (const auto& shape : scene.shapes) {
-    const Extent extent = ExtentOf(*shape, WindowOn(*shape, spec), view);
-    if (extent.side.empty()) continue;
-    side.Include(extent.side.low);
-    side.Include(extent.side.high);
-    for (int i = 0; i <= strips; ++i) {
-      edges.push_back(extent.height.low + extent.height.length() * i / strips);
-    }
+    if (!shape->vessel()) shapes.push_back(shape.get());
   }
+  std::vector<Extent> extents(shapes.size());
+  tbb::parallel_for(size_t{0}, shapes.size(), [&](size_t i) {
+    extents[i] = ExtentOf(*shapes[i], WindowOn(*shapes[i], spec), view);
+  });
+  Interval side;
+  for (const Extent& extent : extents) side = Hull(side, extent.side);
   if (side.empty()) return {};
-  if (flat) edges = {-0.5, 0.5};
-  std::ranges::sort(edges);
 
-  std::vector<double> heights;
-  for (size_t i = 1; i < edges.size(); ++i) heights.push_back((edges[i - 1] + edges[i]) / 2);
-  Shadow shadow(view, std::move(heights));
-  for (const auto& shape : scene.shapes) shadow.Add(*shape, WindowOn(*shape, spec));
-
+  const std::vector<double> edges = flat ? std::vector{-0.5, 0.5} : StripEdges(extents);
   Outline outline;
-  for (size_t i = 1; i < edges.size(); ++i) {
-    outline.area += shadow.Length(i - 1) * (edges[i] - edges[i - 1]);
-  }
+  outline.area = ShadowArea(shapes, spec, view, edges);
   outline.width = flat ? side.length() : std::min(side.length(), edges.back() - edges.front());
   return outline;
 }

@@ -4,6 +4,7 @@
 #include "worker/geometry/interval.h"
 #include "worker/geometry/mesh/mesh_body.h"
 #include "worker/geometry/primitives.h"
+#include "worker/geometry/section.h"
 
 namespace cumulo {
 namespace {
@@ -12,23 +13,27 @@ namespace {
 constexpr double kTolerance = 1e-7;
 
 absl::StatusOr<std::unique_ptr<Shape>> LoadBody(const v1::Case& spec, int index,
-                                                const InputFiles& files,
+                                                const InputFiles& files, BodyFacts& facts,
                                                 std::vector<v1::Warning>& warnings) {
   const v1::Body& body = spec.bodies(index);
-  const double tolerance = kTolerance * spec.domain().cell_size();
+  const Walls walls = {kTolerance * spec.domain().cell_size(), false};
   if (body.has_sphere()) {
-    return MakeSphere(Vec3::From(body.sphere().center()), body.sphere().radius(), tolerance);
+    return MakeSphere(Vec3::From(body.sphere().center()), body.sphere().radius(), walls);
   }
   if (body.has_cylinder()) {
     const v1::Cylinder& cylinder = body.cylinder();
     const Vec3 axis = cylinder.axis().empty() ? Vec3::Unit(2) : Vec3::From(cylinder.axis());
     return MakeCylinder(Vec3::From(cylinder.center()), axis, cylinder.radius(),
-                        cylinder.has_length() ? cylinder.length() : kEndless, tolerance);
+                        cylinder.has_length() ? cylinder.length() : kEndless, walls);
   }
   if (body.has_box()) {
-    return MakeBox({Vec3::From(body.box().min()), Vec3::From(body.box().max())}, tolerance);
+    // A 2D case is one metre deep.
+    const Vec3 half_depth = {0, 0, Dimensions(spec) == 2 ? 0.5 : 0};
+    return MakeBox(
+        {Vec3::From(body.box().min()) - half_depth, Vec3::From(body.box().max()) + half_depth},
+        walls);
   }
-  return LoadMeshBody(spec, index, files, warnings);
+  return LoadMeshBody(spec, index, files, facts, warnings);
 }
 
 }  // namespace
@@ -36,8 +41,9 @@ absl::StatusOr<std::unique_ptr<Shape>> LoadBody(const v1::Case& spec, int index,
 absl::StatusOr<Scene> LoadScene(const v1::Case& spec, const InputFiles& files) {
   Scene scene;
   for (int index = 0; index < spec.bodies_size(); ++index) {
-    CUMULO_ASSIGN_OR_RETURN(std::unique_ptr<Shape> shape,
-                            LoadBody(spec, index, files, scene.warnings));
+    CUMULO_ASSIGN_OR_RETURN(
+        std::unique_ptr<Shape> shape,
+        LoadBody(spec, index, files, scene.facts.emplace_back(), scene.warnings));
     scene.shapes.push_back(Dimensions(spec) == 2 ? MakeSection(std::move(shape))
                                                  : std::move(shape));
   }

@@ -16,10 +16,27 @@ namespace cumulo {
 // The local copy of each file that a case names, by digest.
 using InputFiles = std::map<std::string, std::filesystem::path>;
 
+// A flat surface.
+struct Plane {
+  Vec3 center;
+  // A unit vector, out of the fluid.
+  Vec3 normal;
+  // In m^2. A 2D case is one metre deep.
+  double area = 0;
+};
+
+// What a user may want to know of a body.
+struct BodyFacts {
+  // Of a mesh: the triangles read, and the names of its parts by number.
+  int64_t triangles = 0;
+  std::vector<std::string> parts;
+};
+
 // A case's bodies, placed in the domain.
 struct Scene {
-  // In the case's order.
+  // Both in the case's order.
   std::vector<std::unique_ptr<Shape>> shapes;
+  std::vector<BodyFacts> facts;
   std::vector<v1::Warning> warnings;
 };
 

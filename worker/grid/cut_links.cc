@@ -2,24 +2,26 @@
 
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
 #include <tbb/parallel_sort.h>
 
 #include <optional>
 
+#include "worker/grid/link_tracer.h"
+#include "worker/grid/mend_links.h"
+
 namespace cumulo {
 namespace {
 
-using Images = std::vector<const Solids::Image*>;
-
-struct Hit {
-  int patch;
-  double fraction;
-};
+// In links: a body this close to a face lies in it.
+constexpr double kOnFace = 1e-3;
 
 // At an edge, a link meets two surfaces, and the lower rank takes it. An inlet needs all its links
 // for its flow rate. A moving wall gives way at both its ends, so that it pumps no mass. What slip
-// would reflect there comes from beyond the other surface.
+// would reflect there comes from beyond the other surface. A face that is left out takes only what
+// nothing else would.
 int Rank(const Surface& surface) {
+  if (surface.body < 0 && !surface.is_given()) return 5;
   switch (surface.rule) {
     case Rule::kInlet:
       return 0;
@@ -30,7 +32,7 @@ int Rank(const Surface& surface) {
     case Rule::kSlip:
       break;
   }
-  return 4;
+  return surface.body < 0 ? 4 : 1;
 }
 
 int FaceAhead(const Int3& step, int axis) { return 2 * axis + (step[axis] > 0 ? 1 : 0); }
@@ -38,75 +40,95 @@ int FaceAhead(const Int3& step, int axis) { return 2 * axis + (step[axis] > 0 ? 
 // Finds the cut links of one row of cells.
 class RowCutter {
  public:
-  RowCutter(const Grid& grid, const Solids& solids, const std::vector<Surface>& surfaces, int y,
-            int z)
+  RowCutter(const Grid& grid, const LinkTracer& tracer, const std::vector<Surface>& surfaces,
+            CutLinks& found)
       : grid_(grid),
         lattice_(grid.lattice()),
-        solids_(solids),
+        tracer_(tracer),
         surfaces_(surfaces),
-        y_(y),
-        z_(z),
-        near_(solids.NearRow(y, z)) {}
+        found_(found) {}
 
-  void Cut(CutLinks& found) const {
-    for (const Solids::Span& span : Candidates()) {
-      for (int x = span.begin; x < span.end; ++x) {
-        const Int3 cell = {x, y_, z_};
-        if (const CellId id = grid_.IdOf(cell); id != 0) CutCellLinks(id, cell, found);
+  void Cut(const Solids& solids, int y, int z) {
+    const int width = lattice_.size[0];
+    const std::vector<Solids::Span> fluid = GapsBetween(solids.Row(y, z), width);
+    if (fluid.empty()) return;
+    const std::vector<LinkTracer::Near> near = tracer_.FindNear(y, z);
+    const bool rim_row = IsRim(1, y) || IsRim(2, z);
+    auto next = near.begin();
+    for (const Solids::Span& span : fluid) {
+      for (int x = span.begin; x < span.end;) {
+        const auto first = std::ranges::lower_bound(next, near.end(), x, {}, &LinkTracer::Near::x);
+        next = std::ranges::upper_bound(first, near.end(), x, {}, &LinkTracer::Near::x);
+        const bool rim = rim_row || IsRim(0, x);
+        if (rim || first != next) CutCellLinks({x, y, z}, {first, next}, rim);
+        x = rim_row ? x + 1 : std::max(x + 1, next == near.end() ? width - 1 : next->x);
       }
     }
   }
 
  private:
-  // The cells that touch a face or a solid.
-  std::vector<Solids::Span> Candidates() const {
-    const int width = lattice_.size[0];
-    std::vector<Solids::Span> spans = {{0, 1}, {width - 1, width}};
-    for (int i = 0; i < 9; ++i) {
-      const Int3 row = Neighbour(lattice_, {0, y_, z_}, {0, i % 3 - 1, i / 3 - 1});
-      if (!lattice_.Holds(row)) return {{0, width}};
-      for (const Solids::Span& span : solids_.Row(row[1], row[2])) {
-        spans.push_back({std::max(0, span.begin - 1), std::min(width, span.end + 1)});
-      }
-    }
-    JoinSpans(spans);
-    return spans;
+  bool IsRim(int axis, int index) const {
+    return axis < lattice_.dimensions && (index == 0 || index == lattice_.size[axis] - 1);
   }
 
-  void CutCellLinks(CellId id, const Int3& cell, CutLinks& found) const {
-    const size_t first = found.links.size();
+  void CutCellLinks(const Int3& cell, std::span<const LinkTracer::Near> near, bool rim) {
+    const LinkTracer::Star star = tracer_.Trace(cell, near);
+    const size_t first = found_.links.size();
     for (int direction = 1; direction < kDirections; ++direction) {
-      if (const std::optional<Hit> hit = Follow(cell, StepOf(direction))) {
-        found.links.push_back({static_cast<float>(std::clamp(hit->fraction, 1e-6, 1.)),
-                               static_cast<uint16_t>(hit->patch), static_cast<uint8_t>(direction),
-                               IsPaired(cell, StepOf(direction), hit->patch)});
-      }
+      const Int3 step = StepOf(direction);
+      const bool leaves = rim && AlongFaces(lattice_, cell, step) != step;
+      const std::optional<PatchHit> hit =
+          leaves ? FollowOut(cell, step, star) : tracer_.Follow(cell, step, star);
+      if (!hit) continue;
+      found_.links.push_back({static_cast<float>(std::clamp(hit->fraction, 1e-6, 1.)),
+                              static_cast<uint16_t>(hit->patch), static_cast<uint8_t>(direction),
+                              leaves && IsPaired(cell, step, hit->patch), !leaves && hit->thin,
+                              PackedNormal(hit->normal)});
     }
-    const auto count = static_cast<int>(found.links.size() - first);
-    if (count > 0) found.cells.push_back({id, cell, first, count});
+    const auto count = static_cast<int>(found_.links.size() - first);
+    if (count > 0) found_.cells.push_back({grid_.IdOf(cell), cell, first, count});
   }
 
-  std::optional<Hit> Follow(const Int3& cell, const Int3& step) const {
-    std::optional<Hit> first;
-    const auto consider = [&](const Hit& hit) {
-      const auto order = [&](const Hit& h) {
-        return std::pair(Rank(surfaces_[h.patch]), h.fraction);
-      };
-      if (!first || order(hit) < order(*first)) first = hit;
-    };
+  // Slip reflects at the edge of the cell.
+  double FaceFraction(int face) const {
+    return surfaces_[face].rule == Rule::kSlip ? 0.5 : lattice_.face_distance[face];
+  }
+
+  // A face that the case gives takes the place of a wall that lies in it.
+  std::optional<PatchHit> BeforeFace(const std::optional<PatchHit>& hit, int face) const {
+    if (!hit || hit->over_hole) return std::nullopt;
+    const bool yields = surfaces_[face].is_given() && !surfaces_[hit->patch].is_opening();
+    return hit->fraction < FaceFraction(face) + (yields ? -kOnFace : kOnFace) ? hit : std::nullopt;
+  }
+
+  // The step leads out through one face or more.
+  PatchHit FollowOut(const Int3& cell, const Int3& step, const LinkTracer::Star& star) const {
     const Int3 inside = AlongFaces(lattice_, cell, step);
+    std::optional<PatchHit> body = star[DirectionOf(step)];
     for (int axis = 0; axis < 3; ++axis) {
-      const int face = FaceAhead(step, axis);
-      if (inside[axis] == step[axis]) continue;
-      // Slip reflects at the edge of the cell.
-      consider({face, surfaces_[face].rule == Rule::kSlip ? 0.5 : lattice_.face_distance[face]});
+      if (inside[axis] != step[axis]) body = BeforeFace(body, FaceAhead(step, axis));
     }
     // A body that touches a face goes on behind it.
-    if (grid_.IdOf(Neighbour(lattice_, cell, inside)) == 0) consider(HitBody(cell, inside));
-    return first;
+    std::optional<PatchHit> first = body ? body : tracer_.Follow(cell, inside, star);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (inside[axis] == step[axis]) continue;
+      const int face = FaceAhead(step, axis);
+      Int3 straight = {};
+      straight[axis] = step[axis];
+      if (body && BeforeFace(star[DirectionOf(straight)], face)) continue;  // The face is covered.
+      const PatchHit hit = {face, FaceFraction(face), -1 * OutwardNormal(face)};
+      if (!first || Order(hit) < Order(*first)) first = hit;
+    }
+    return *first;
   }
 
+  std::pair<int, double> Order(const PatchHit& hit) const {
+    return {Rank(surfaces_[hit.patch]), hit.fraction};
+  }
+
+  // Whether it would be, but for bodies that come between the two.
   bool IsPaired(const Int3& cell, const Int3& step, int patch) const {
+    if (patch >= kFaces) return false;
     if (surfaces_[patch].rule != Rule::kOutlet) return surfaces_[patch].rule == Rule::kSlip;
     const Int3 inside = AlongFaces(lattice_, cell, step);
     for (int axis = 0; axis < 3; ++axis) {
@@ -117,65 +139,53 @@ class RowCutter {
     return grid_.IdOf(Neighbour(lattice_, cell, inside)) != 0;
   }
 
-  // The step ends in a solid cell.
-  Hit HitBody(const Int3& cell, const Int3& step) const {
-    const Vec3 link = LinkVector(lattice_, step);
-    const Int3 end = Neighbour(lattice_, cell, step);
-    std::optional<Hit> first;
-    const auto search = [&](const Images& images, const Vec3& from, int x) {
-      for (const Solids::Image* image : images) {
-        if (x < image->reach.min.x || x > image->reach.max.x) continue;
-        const Vec3 start = from - image->shift;
-        const std::optional<double> fraction = image->shape->FirstHit(start, start + link);
-        if (fraction && (!first || *fraction < first->fraction))
-          first = {kFaces + image->body, *fraction};
-      }
-    };
-    search(near_, lattice_.Center(cell), cell[0]);
-    const bool wraps =
-        Norm(lattice_.Center(end) - lattice_.Center(cell) - link) > lattice_.cell_size / 2;
-    if (first && !wraps) return *first;
-
-    // Past a periodic face, the link goes on from the other side.
-    const Images far = solids_.NearRow(end[1], end[2]);
-    if (wraps) search(far, lattice_.Center(end) - link, end[0]);
-    if (first) return *first;
-    // It went through a hole in a mesh.
-    const auto holder = std::ranges::find_if(far, [&](const Solids::Image* image) {
-      return image->shape->Contains(lattice_.Center(end) - image->shift);
-    });
-    return {kFaces + (holder == far.end() ? far.front() : *holder)->body, 0.5};
-  }
-
   const Grid& grid_;
   const Lattice& lattice_;
-  const Solids& solids_;
+  const LinkTracer& tracer_;
   const std::vector<Surface>& surfaces_;
-  int y_, z_;
-  Images near_;
+  CutLinks& found_;
 };
 
+CutLinks Join(std::vector<CutLinks> shares) {
+  std::vector<size_t> first_cell = {0}, first_link = {0};
+  for (const CutLinks& share : shares) {
+    first_cell.push_back(first_cell.back() + share.cells.size());
+    first_link.push_back(first_link.back() + share.links.size());
+  }
+  CutLinks all;
+  tbb::parallel_invoke([&] { all.cells.resize(first_cell.back()); },
+                       [&] { all.links.resize(first_link.back()); });
+  tbb::parallel_for(size_t{0}, shares.size(), [&](size_t i) {
+    CutLinks share = std::move(shares[i]);
+    for (CutCell& cell : share.cells) cell.first_link += first_link[i];
+    std::ranges::copy(share.cells, all.cells.begin() + first_cell[i]);
+    std::ranges::copy(share.links, all.links.begin() + first_link[i]);
+  });
+  tbb::parallel_sort(all.cells, [](const CutCell& a, const CutCell& b) { return a.id < b.id; });
+  return all;
+}
+
 }  // namespace
+
+const CutLink* CutLinks::Find(CellId id, int direction) const {
+  const auto cell = std::ranges::lower_bound(cells, id, {}, &CutCell::id);
+  if (cell == cells.end() || cell->id != id) return nullptr;
+  const auto link = std::ranges::find(Of(*cell), direction, &CutLink::direction);
+  return link == Of(*cell).end() ? nullptr : &*link;
+}
 
 CutLinks FindCutLinks(const Grid& grid, const Solids& solids,
                       const std::vector<Surface>& surfaces) {
   const Int3& size = grid.lattice().size;
-  tbb::enumerable_thread_specific<CutLinks> parts;
+  const LinkTracer tracer(grid, solids, surfaces);
+  tbb::enumerable_thread_specific<CutLinks> shares;
   tbb::parallel_for(int64_t{0}, int64_t{size[1]} * size[2], [&](int64_t row) {
-    RowCutter(grid, solids, surfaces, static_cast<int>(row % size[1]),
-              static_cast<int>(row / size[1]))
-        .Cut(parts.local());
+    RowCutter(grid, tracer, surfaces, shares.local())
+        .Cut(solids, static_cast<int>(row % size[1]), static_cast<int>(row / size[1]));
   });
-  CutLinks all;
-  for (const CutLinks& part : parts) {
-    for (CutCell cell : part.cells) {
-      cell.first_link += all.links.size();
-      all.cells.push_back(cell);
-    }
-    all.links.insert(all.links.end(), part.links.begin(), part.links.end());
-  }
-  tbb::parallel_sort(all.cells, [](const CutCell& a, const CutCell& b) { return a.id < b.id; });
-  return all;
+  CutLinks cut = Join({std::move_iterator(shares.begin()), std::move_iterator(shares.end())});
+  MendLinks(grid, surfaces, cut);
+  return cut;
 }
 
 Vec3 LinkVector(const Lattice& lattice, const Int3& step) {

@@ -9,6 +9,23 @@
 
 namespace cumulo {
 
+// A unit vector, to 3e-5.
+class PackedNormal {
+ public:
+  PackedNormal() = default;
+  explicit PackedNormal(const Vec3& unit) : packed_{Pack(unit.x), Pack(unit.y), Pack(unit.z)} {}
+
+  Vec3 operator*() const { return Vec3::From(packed_) / kOne; }
+
+ private:
+  static constexpr double kOne = 32767;
+  static int16_t Pack(double value) {
+    return static_cast<int16_t>(kOne * value + std::copysign(0.5, value));
+  }
+
+  std::array<int16_t, 3> packed_ = {};
+};
+
 // A link from a fluid cell that meets a surface.
 struct CutLink {
   // The part of it that is fluid, above 0 and at most 1.
@@ -17,6 +34,10 @@ struct CutLink {
   uint8_t direction;
   // Whether it trades populations with its mirror image in the next cell along a face.
   bool paired = false;
+  // Whether the cell at its far end is fluid too. The link back from there is then cut as well.
+  bool thin = false;
+  // The surface's, into the fluid, where the link meets it.
+  PackedNormal normal = {};
 };
 
 struct CutCell {
@@ -30,11 +51,14 @@ struct CutCell {
 struct CutLinks {
   // In order of id.
   std::vector<CutCell> cells;
+  // Not all of them need belong to a cell.
   std::vector<CutLink> links;
 
   std::span<const CutLink> Of(const CutCell& cell) const {
     return std::span(links).subspan(cell.first_link, cell.link_count);
   }
+  // Null if that link is not cut.
+  const CutLink* Find(CellId id, int direction) const;
 };
 
 CutLinks FindCutLinks(const Grid& grid, const Solids& solids, const std::vector<Surface>& surfaces);
@@ -42,6 +66,8 @@ CutLinks FindCutLinks(const Grid& grid, const Solids& solids, const std::vector<
 inline Int3 StepOf(int direction) {
   return {Speed(direction, 0), Speed(direction, 1), Speed(direction, 2)};
 }
+
+inline int DirectionOf(const Int3& step) { return DirectionOf(step[0], step[1], step[2]); }
 
 // A link in metres. In a 2D case it lies in the plane.
 Vec3 LinkVector(const Lattice& lattice, const Int3& step);

@@ -30,27 +30,43 @@ void JoinSpans(std::vector<Solids::Span>& spans) {
   spans.resize(kept);
 }
 
+std::vector<Solids::Span> GapsBetween(std::span<const Solids::Span> spans, int width) {
+  std::vector<Solids::Span> gaps;
+  int begin = 0;
+  for (const Solids::Span& span : spans) {
+    if (span.begin > begin) gaps.push_back({begin, span.begin});
+    begin = span.end;
+  }
+  if (begin < width) gaps.push_back({begin, width});
+  return gaps;
+}
+
+Solids::Span Solids::Image::Columns(int width) const {
+  const auto column = [&](double x) {
+    return static_cast<int>(std::clamp<double>(std::ceil(x), 0, width));
+  };
+  return {column(reach.min.x), column(reach.max.x)};
+}
+
 Solids::Solids(const Lattice& lattice, const Scene& scene)
     : lattice_(lattice), rows_(RowIndex(0, lattice.size[2])), body_cells_(scene.shapes.size()) {
   for (size_t body = 0; body < scene.shapes.size(); ++body) {
     AddImages(static_cast<int>(body), *scene.shapes[body]);
+    if (scene.shapes[body]->vessel()) vessel_ = static_cast<int>(body);
   }
+  BundleImages();
   tbb::parallel_for(size_t{0}, rows_.size(), [&](size_t row) {
-    const auto y = static_cast<int>(row % lattice.size[1]);
-    const auto z = static_cast<int>(row / lattice.size[1]);
-    const std::vector<const Image*> near = NearRow(y, z);
-    std::vector<Span> of_body;
-    for (size_t i = 0; i < near.size(); ++i) {
-      std::ranges::copy(FindSpans(*near[i], y, z), std::back_inserter(of_body));
-      if (i + 1 < near.size() && near[i + 1]->body == near[i]->body) continue;
-      JoinSpans(of_body);
-      std::atomic_ref(body_cells_[near[i]->body]) += CountCells(of_body);
-      std::ranges::copy(of_body, std::back_inserter(rows_[row]));
-      of_body.clear();
-    }
-    JoinSpans(rows_[row]);
+    FindRow(static_cast<int>(row % lattice.size[1]), static_cast<int>(row / lattice.size[1]));
   });
   for (const std::vector<Span>& row : rows_) cells_ += CountCells(row);
+}
+
+void Solids::Fill(int y, int z, Span span, int body) {
+  std::vector<Span>& row = rows_[RowIndex(y, z)];
+  row.push_back(span);
+  JoinSpans(row);
+  body_cells_[body] += span.end - span.begin;
+  cells_ += span.end - span.begin;
 }
 
 void Solids::AddImages(int body, const Shape& shape) {
@@ -81,28 +97,52 @@ void Solids::AddImages(int body, const Shape& shape) {
   }
 }
 
-std::vector<const Solids::Image*> Solids::NearRow(int y, int z) const {
-  std::vector<const Image*> near;
-  for (const Image& image : images_) {
-    const Bounds& reach = image.reach;
-    if (y >= reach.min.y && y <= reach.max.y && z >= reach.min.z && z <= reach.max.z) {
-      near.push_back(&image);
+void Solids::BundleImages() {
+  bundles_.resize(BundleIndex(lattice_.size[1] - 1, lattice_.size[2] - 1) + 1);
+  for (size_t index = 0; index < images_.size(); ++index) {
+    const Bounds& reach = images_[index].reach;
+    const auto row = [&](const Vec3& corner, int axis) {
+      return static_cast<int>(std::clamp<double>(corner[axis], 0, lattice_.size[axis] - 1));
+    };
+    for (int z = row(reach.min, 2) / kBundle * kBundle; z <= row(reach.max, 2); z += kBundle) {
+      for (int y = row(reach.min, 1) / kBundle * kBundle; y <= row(reach.max, 1); y += kBundle) {
+        bundles_[BundleIndex(y, z)].push_back(static_cast<int>(index));
+      }
     }
   }
-  return near;
 }
 
-std::vector<Solids::Span> Solids::FindSpans(const Image& image, int y, int z) const {
-  const auto column = [&](double x) {
-    return static_cast<int>(std::clamp<double>(std::ceil(x), 0, lattice_.size[0]));
+void Solids::FindRow(int y, int z) {
+  std::vector<Span> row, of_body, in_vessel;
+  const auto add = [&](int body, const std::vector<Span>& spans) {
+    if (spans.empty()) return;
+    std::atomic_ref(body_cells_[body]) += CountCells(spans);
+    row.insert(row.end(), spans.begin(), spans.end());
   };
-  const int first = column(image.reach.min.x);
-  std::vector<uint8_t> inside(column(image.reach.max.x) - first);
-  if (inside.empty()) return {};
+  int body = 0;
+  const auto finish_body = [&] {
+    JoinSpans(of_body);
+    add(body, of_body);
+    of_body.clear();
+  };
+  ForEachNear(y, z, [&](const Image& image) {
+    if (image.body != body) finish_body();
+    body = image.body;
+    AddSpans(image, y, z, body == vessel_ ? in_vessel : of_body);
+  });
+  finish_body();
+  JoinSpans(in_vessel);
+  if (vessel_ >= 0) add(vessel_, GapsBetween(in_vessel, lattice_.size[0]));
+  JoinSpans(row);
+  rows_[RowIndex(y, z)].assign(row.begin(), row.end());
+}
+
+void Solids::AddSpans(const Image& image, int y, int z, std::vector<Span>& spans) const {
+  const auto [first, last] = image.Columns(lattice_.size[0]);
+  if (first == last) return;
+  std::vector<uint8_t> inside(last - first);
   image.shape->ContainsRow(lattice_.Center({first, y, z}) - image.shift, lattice_.cell_size,
                            inside);
-
-  std::vector<Span> spans;
   for (auto end = inside.begin(); end != inside.end();) {
     const auto begin = std::find(end, inside.end(), 1);
     end = std::find(begin, inside.end(), 0);
@@ -110,7 +150,6 @@ std::vector<Solids::Span> Solids::FindSpans(const Image& image, int y, int z) co
     spans.push_back({first + static_cast<int>(begin - inside.begin()),
                      first + static_cast<int>(end - inside.begin())});
   }
-  return spans;
 }
 
 double Solids::Narrowest(int axis) const {

@@ -1,18 +1,32 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "common/case/formula.h"
+#include "common/plan/lattice.h"
 #include "common/status.h"
 #include "cumulo/v1/case.pb.h"
+#include "worker/geometry/scene.h"
 #include "worker/kernels/boundary/rule.h"
 
 namespace cumulo {
 
-// A face of the domain or the surface of a body.
+// A face of the domain, the surface of a body, a named part of that, or an opening in it.
 struct Surface {
   std::string name;
+  // The setting as the case gives it, and its path. A part has its body's. A face that is left
+  // out has no kind.
+  v1::Boundary boundary;
+  std::string field;
+  // -1 for a face.
+  int body = -1;
+  // Of a part or an opening: the part of the body's shape whose links it takes.
+  int part = -1;
+  // Of a face or an opening.
+  std::optional<Plane> plane;
+
   Rule rule = Rule::kWall;
   // Whether `velocity`, in m/s, may be other than zero.
   bool moving = false;
@@ -21,9 +35,15 @@ struct Surface {
   std::string velocity_field;
   // Of an outlet, in Pa.
   double pressure = 0;
+
+  bool is_given() const { return boundary.kind_case() != v1::Boundary::KIND_NOT_SET; }
+  bool is_opening() const { return body >= 0 && plane.has_value(); }
+  bool is_part() const { return part >= 0 && !plane.has_value(); }
 };
 
-// The surfaces of a checked case, by patch: the six faces, periodic ones too, then the bodies.
-absl::StatusOr<std::vector<Surface>> ListSurfaces(const v1::Case& spec);
+// The surfaces of a checked case, by patch: the six faces, periodic ones too, then the bodies, and
+// then their parts and openings. A body's own patch has the links that none of those takes.
+absl::StatusOr<std::vector<Surface>> ListSurfaces(const v1::Case& spec, const Lattice& lattice,
+                                                  const Scene& scene);
 
 }  // namespace cumulo

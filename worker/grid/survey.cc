@@ -8,28 +8,38 @@
 namespace cumulo {
 namespace {
 
-absl::Status LostBody(const v1::Case& spec, const Lattice& lattice, int body,
-                      const Bounds& bounds) {
+absl::Status LostBody(const Surface& surface, const Lattice& lattice, const Bounds& bounds) {
   const auto corners = [&](const Bounds& box) {
     return absl::StrCat(PointText(box.min, lattice.dimensions), " to ",
                         PointText(box.max, lattice.dimensions));
   };
-  return CaseError(absl::StrCat("bodies[", body, "]"),
-                   absl::StrFormat("`%s` fills no cell. It spans %s, the domain spans %s, and a "
-                                   "cell is %g m; check its place and size, or use cells smaller "
-                                   "than its thickness",
-                                   spec.bodies(body).name(), corners(bounds),
-                                   corners(lattice.domain), lattice.cell_size));
+  return CaseError(
+      absl::StrCat("bodies[", surface.body, "]"),
+      absl::StrFormat(
+          "`%s` fills no cell and lies between no two. It spans %s, the domain spans %s, and a "
+          "cell is %g m; check its place and size, or use cells smaller "
+          "than it is",
+          surface.name, corners(bounds), corners(lattice.domain), lattice.cell_size));
 }
 
 }  // namespace
 
-absl::Status CheckSolids(const v1::Case& spec, const Lattice& lattice, const Scene& scene,
-                         const Solids& solids) {
-  for (int body = 0; body < spec.bodies_size(); ++body) {
-    if (solids.cells_of(body) == 0)
-      return LostBody(spec, lattice, body, scene.shapes[body]->bounds());
+absl::Status CheckBodies(const Lattice& lattice, const Scene& scene, const Solids& solids,
+                         const CutLinks& cut, const std::vector<Surface>& surfaces) {
+  std::vector<bool> met(scene.shapes.size());
+  for (size_t body = 0; body < met.size(); ++body) met[body] = solids.cells_of(body) > 0;
+  if (std::ranges::count(met, false) == 0) return absl::OkStatus();
+  for (const CutCell& cell : cut.cells) {
+    for (const CutLink& link : cut.Of(cell)) {
+      if (link.patch >= kFaces) met[surfaces[link.patch].body] = true;
+    }
   }
+  const size_t lost = std::find(met.begin(), met.end(), false) - met.begin();
+  if (lost == met.size()) return absl::OkStatus();
+  return LostBody(surfaces[kFaces + lost], lattice, scene.shapes[lost]->bounds());
+}
+
+absl::Status CheckSolids(const v1::Case& spec, const Lattice& lattice, const Solids& solids) {
   if (solids.cells() == lattice.cells()) {
     return CaseError("bodies", "they fill the whole domain; check their sizes and units");
   }

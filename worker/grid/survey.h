@@ -5,9 +5,12 @@
 
 namespace cumulo {
 
-// Refuses bodies that the grid loses, or that leave the flow no way through.
-absl::Status CheckSolids(const v1::Case& spec, const Lattice& lattice, const Scene& scene,
-                         const Solids& solids);
+// Refuses bodies that leave the flow no way through.
+absl::Status CheckSolids(const v1::Case& spec, const Lattice& lattice, const Solids& solids);
+
+// Refuses bodies that the grid loses.
+absl::Status CheckBodies(const Lattice& lattice, const Scene& scene, const Solids& solids,
+                         const CutLinks& cut, const std::vector<Surface>& surfaces);
 
 // What the planner should know of the bodies. It refers to `grid`.
 absl::StatusOr<GeometryHints> Survey(const Grid& grid, const Solids& solids, const CutLinks& cut,

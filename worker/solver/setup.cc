@@ -58,6 +58,19 @@ absl::Status AddStencils(const v1::Case& spec, Setup& setup) {
   return absl::OkStatus();
 }
 
+// The kernels do not take back what streams through a thin link yet.
+CutLinks WithoutThinLinks(const CutLinks& cut) {
+  CutLinks kept;
+  for (CutCell cell : cut.cells) {
+    const size_t first = kept.links.size();
+    std::ranges::remove_copy(cut.Of(cell), std::back_inserter(kept.links), true, &CutLink::thin);
+    cell.first_link = first;
+    cell.link_count = static_cast<int>(kept.links.size() - first);
+    if (cell.link_count > 0) kept.cells.push_back(cell);
+  }
+  return kept;
+}
+
 void WarnIfCoarse(const Outline& outline, Setup& setup) {
   const double cells = outline.width / setup.plan.lattice.cell_size;
   if (cells == 0 || cells >= kFewestCellsAcross || !setup.plan.drivers.inlet_speed) return;
@@ -79,23 +92,24 @@ absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& spec, cons
   CUMULO_RETURN_IF_ERROR(CheckCapacity(device, lattice, shape, least_cells));
 
   Setup setup;
-  CUMULO_ASSIGN_OR_RETURN(setup.surfaces, ListSurfaces(spec));
+  CUMULO_ASSIGN_OR_RETURN(setup.surfaces, ListSurfaces(spec, lattice, scene));
   const Solids solids(lattice, scene);
-  CUMULO_RETURN_IF_ERROR(CheckSolids(spec, lattice, scene, solids));
+  CUMULO_RETURN_IF_ERROR(CheckSolids(spec, lattice, solids));
   setup.grid = std::make_shared<Grid>(lattice, solids, shape, device.concurrent_runs());
   CUMULO_RETURN_IF_ERROR(options.needs_room ? CheckCapacity(device, *setup.grid, 0)
                                             : CheckCellIds(*setup.grid));
   CUMULO_RETURN_IF_ERROR(AddStencils(spec, setup));
 
   const CutLinks cut = FindCutLinks(*setup.grid, solids, setup.surfaces);
+  CUMULO_RETURN_IF_ERROR(CheckBodies(lattice, scene, solids, cut, setup.surfaces));
   CUMULO_ASSIGN_OR_RETURN(GeometryHints hints, Survey(*setup.grid, solids, cut, setup.surfaces));
   if (spec.initial().has_from()) {
     CUMULO_ASSIGN_OR_RETURN(setup.earlier_flow, ReadEarlierFlow(spec, files, lattice));
     hints.start_speed = setup.earlier_flow->SpeedToAllowFor(outline_plan.drivers.given_speed);
   }
   CUMULO_ASSIGN_OR_RETURN(setup.plan, MakePlan(spec, hints, options.kept_timing));
-  CUMULO_ASSIGN_OR_RETURN(setup.links,
-                          PackLinks(*setup.grid, cut, setup.surfaces, setup.plan.units.velocity()));
+  CUMULO_ASSIGN_OR_RETURN(setup.links, PackLinks(*setup.grid, WithoutThinLinks(cut), setup.surfaces,
+                                                 setup.plan.units.velocity()));
   if (options.needs_room) {
     CUMULO_RETURN_IF_ERROR(CheckCapacity(device, *setup.grid, setup.links.bytes()));
   }

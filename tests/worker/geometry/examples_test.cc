@@ -31,7 +31,7 @@ TEST(Examples, TheAhmedBodyHasThePublishedSize) {
   EXPECT_LT(Norm(car.bounds().max - car.bounds().min - Vec3{1.044, 0.389, 0.338}), 1e-4);
   EXPECT_NEAR(MeasureOutline(scene, CaseWith({}), {1, 0, 0}, {0, 0, 1}).area,
               0.389 * 0.288 + 2 * 0.03 * 0.05, 2e-5);
-  const auto roof = [&](double x) { return 1 - *car.FirstHit({x, 0, 1}, {x, 0, 0}); };
+  const auto roof = [&](double x) { return 1 - car.FirstHit({x, 0, 1}, {x, 0, 0})->fraction; };
   EXPECT_NEAR((roof(0.9) - roof(1)) / 0.1, 0.46631, 1e-4);  // The tangent of 25 degrees.
 }
 

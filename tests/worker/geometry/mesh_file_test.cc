@@ -109,7 +109,8 @@ TEST(MeshFile, ConcavePolygonsKeepTheirShape) {
   const std::string u = "v 0 0 0\nv 3 0 0\nv 3 0 3\nv 2 0 3\nv 2 0 1\nv 1 0 1\nv 1 0 3\nv 0 0 3\n";
   for (const char* face : {"f 1 2 3 4 5 6 7 8", "f 5 4 3 2 1 8 7 6"}) {
     double area = 0;
-    for (const Triangle& t : Must(ParseMesh(u + face, "u.obj"))) area += Norm(AreaVector(t));
+    for (const Triangle& t : Must(ParseMesh(u + face, "u.obj")).triangles)
+      area += Norm(AreaVector(t));
     EXPECT_DOUBLE_EQ(area, 7);
   }
 }
@@ -138,7 +139,7 @@ TEST(MeshFile, NoticesEveryCut) {
 }
 
 TEST(MeshFile, RefusesBadNumbersAndIndices) {
-  Soup soup = BoxMesh();
+  Facets soup = BoxMesh();
   soup[0][1].y = NAN;
   ExpectError("a.stl", BinaryStl(soup), "NaN");
   ExpectError("a.stl", AsciiStl(soup), "on line 5, a coordinate is NaN");
@@ -159,7 +160,7 @@ TEST(MeshFile, RefusesBadNumbersAndIndices) {
 TEST(MeshFile, NeedsTriangles) {
   ExpectError("a.stl", BinaryStl({}), "no triangles");
   ExpectError("a.stl", AsciiStl({}), "no triangles");
-  ExpectError("a.stl", AsciiStl(Soup(3)), "no triangles");
+  ExpectError("a.stl", AsciiStl(Facets(3)), "no triangles");
   ExpectError("a.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n", "no triangles");
   ExpectError("a.ply", StrReplaceAll(CubePly("ascii"), {{"face 6", "face 0"}}), "no triangles");
 }
@@ -177,7 +178,7 @@ TEST(MeshFile, RandomDamageGivesAMeshOrAnError) {
       std::string bytes = whole;
       for (int i = 0; i < 3; ++i) bytes[random() % bytes.size()] = static_cast<char>(random());
       const ParsedMesh mesh = ParseMesh(bytes, "a.stl");
-      EXPECT_TRUE(mesh.ok() ? !mesh->empty() : absl::IsInvalidArgument(mesh.status()));
+      EXPECT_TRUE(mesh.ok() ? !mesh->triangles.empty() : absl::IsInvalidArgument(mesh.status()));
     }
   }
 }
@@ -186,20 +187,24 @@ constexpr ChildLimits kLimits = {std::chrono::seconds(60), 64 << 20};
 
 TEST(ParseInChild, SurvivesItsParser) {
   EXPECT_THAT(ParseInChild([]() -> ParsedMesh { std::abort(); }, kLimits), FailsWith("crashed"));
-  EXPECT_THAT(ParseInChild([] { return Soup(10'000'000); }, kLimits), FailsWith("too much memory"));
+  EXPECT_THAT(ParseInChild([] { return Soup::Of(Facets(10'000'000)); }, kLimits),
+              FailsWith("too much memory"));
   const auto hang = []() -> ParsedMesh {
     while (true) pause();
   };
   EXPECT_THAT(ParseInChild(hang, {std::chrono::milliseconds(20), kLimits.bytes}),
               FailsWith("too long"));
-  EXPECT_EQ(Must(ParseInChild([] { return Soup(100'000); }, kLimits)).size(), 100'000);
+  EXPECT_EQ(Must(ParseInChild([] { return Soup::Of(Facets(100'000)); }, kLimits)).triangles.size(),
+            100'000);
 }
 
 TEST(ParseInChild, HidesTheParentsDescriptors) {
   const int descriptor = dup(STDERR_FILENO);
-  const auto count_open = [&] { return Soup(fcntl(descriptor, F_GETFD) == -1 ? 0 : 1); };
-  EXPECT_EQ(count_open().size(), 1);
-  EXPECT_TRUE(Must(ParseInChild(count_open, kLimits)).empty());
+  const auto count_open = [&] {
+    return Soup::Of(Facets(fcntl(descriptor, F_GETFD) == -1 ? 0 : 1));
+  };
+  EXPECT_EQ(count_open().triangles.size(), 1);
+  EXPECT_TRUE(Must(ParseInChild(count_open, kLimits)).triangles.empty());
   close(descriptor);
 }
 

@@ -13,15 +13,15 @@ using testing::IsEmpty;
 
 constexpr int kCubeCells = 11 * 11 * 11;
 
-Soup Flipped(Soup soup) {
+Facets Flipped(Facets soup) {
   for (Triangle& triangle : soup) std::ranges::reverse(triangle);
   return soup;
 }
 
 // The surface point(u, v) over the unit square, in `size` by `size` quadrangles.
-Soup Patch(int size, const std::function<Vec3(double, double)>& point) {
+Facets Patch(int size, const std::function<Vec3(double, double)>& point) {
   const auto at = [&](double i, double j) { return point(i / size, j / size); };
-  Soup soup;
+  Facets soup;
   for (int i = 0; i < size; ++i) {
     for (int j = 0; j < size; ++j) {
       soup.push_back({at(i, j), at(i + 1, j), at(i + 1, j + 1)});
@@ -32,7 +32,7 @@ Soup Patch(int size, const std::function<Vec3(double, double)>& point) {
 }
 
 // One sixth of the unit sphere.
-Soup SpherePatch(int face, int size) {
+Facets SpherePatch(int face, int size) {
   return Patch(size, [&](double u, double v) {
     Vec3 p;
     p[face % 3] = face < 3 ? -1 : 1;
@@ -49,7 +49,7 @@ std::vector<std::string> Warnings(const Scene& scene) {
   return codes;
 }
 
-void ExpectCells(const Soup& soup, int cells, int slack = 0) {
+void ExpectCells(const Facets& soup, int cells, int slack = 0) {
   const Scene scene = Load(soup);
   const Voxels voxels = Voxelize(scene);
   EXPECT_NEAR(voxels.Count(), cells, slack);
@@ -62,7 +62,7 @@ void ExpectBounds(const Scene& scene, const Bounds& box) {
 }
 
 TEST(MeshSolid, RowsThroughVerticesAndEdgesCountOnce) {
-  Soup octahedron;
+  Facets octahedron;
   for (int i = 0; i < 8; ++i) {
     const Vec3 p = Corner({{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}}, i);
     octahedron.push_back({{{p.x, 0, 0}, {0, p.y, 0}, {0, 0, p.z}}});
@@ -72,8 +72,8 @@ TEST(MeshSolid, RowsThroughVerticesAndEdgesCountOnce) {
 
 TEST(MeshSolid, LinksMeetTheTrueSurface) {
   const Scene scene = Load(BoxMesh());
-  EXPECT_NEAR(*scene.shapes[0]->FirstHit({0.8, 0.1, 0.1}, {0.4, 0.2, 0}), 0.25, 1e-12);
-  EXPECT_NEAR(*scene.shapes[0]->FirstHit({-1.3, 0, 0}, {2.7, 0, 0}), 0.25, 1e-12);
+  EXPECT_NEAR(scene.shapes[0]->FirstHit({0.8, 0.1, 0.1}, {0.4, 0.2, 0})->fraction, 0.25, 1e-12);
+  EXPECT_NEAR(scene.shapes[0]->FirstHit({-1.3, 0, 0}, {2.7, 0, 0})->fraction, 0.25, 1e-12);
   EXPECT_FALSE(scene.shapes[0]->FirstHit({0.8, 0, 0}, {0.9, 0, 0}));
 }
 
@@ -83,7 +83,7 @@ TEST(MeshSolid, WindingsAndCopiesDoNotMatter) {
   ExpectCells(BoxMesh() + Flipped(BoxMesh()), kCubeCells);
   std::mt19937 random(1);
   for (int trial = 0; trial < 20; ++trial) {
-    Soup soup = trial % 2 == 0 ? BoxMesh() : BoxMesh() + BoxMesh();
+    Facets soup = trial % 2 == 0 ? BoxMesh() : BoxMesh() + BoxMesh();
     std::ranges::shuffle(soup, random);
     for (Triangle& triangle : soup) std::ranges::shuffle(triangle, random);
     ExpectCells(soup, kCubeCells);
@@ -95,7 +95,7 @@ TEST(MeshSolid, PartsThatOverlapOrTouchAreUnited) {
                                       {{-1, 0, 0}, 11 * 11},
                                       {{-1, -1, 0}, 11},
                                       {{-1, -1, -1}, 1}}) {
-    const Soup other = BoxMesh({kCube.min + shift, kCube.max + shift});
+    const Facets other = BoxMesh({kCube.min + shift, kCube.max + shift});
     ExpectCells(BoxMesh() + other, 2 * kCubeCells - shared);
     ExpectCells(BoxMesh() + Flipped(other), 2 * kCubeCells - shared);
   }
@@ -115,9 +115,9 @@ TEST(MeshSolid, ABoreStaysOpenThroughStackedRings) {
 }
 
 TEST(MeshSolid, HolesAreCappedWithAWarning) {
-  const Soup cube = BoxMesh({{-0.35, -0.35, -0.35}, {0.75, 0.75, 0.75}});
+  const Facets cube = BoxMesh({{-0.35, -0.35, -0.35}, {0.75, 0.75, 0.75}});
   for (int missing = 0; missing < 11; ++missing) {
-    Soup soup = cube;
+    Facets soup = cube;
     soup.erase(soup.begin() + missing, soup.begin() + missing + 2 - missing % 2);
     ExpectCells(soup, kCubeCells);
     EXPECT_THAT(Warnings(Load(soup)), ElementsAre("open_mesh"));
@@ -129,9 +129,9 @@ TEST(MeshSolid, PatchesThatWereMeshedOneByOneAreJoined) {
   for (double gap : {0.0, 1e-7, 1e-4, 1e-3, 1e-2}) {
     SCOPED_TRACE(gap);
     std::uniform_real_distribution<double> noise(-gap, gap);
-    Soup soup;
+    Facets soup;
     for (int face = 0; face < 6; ++face) {
-      Soup patch = SpherePatch(face, 11 + 3 * face);
+      Facets patch = SpherePatch(face, 11 + 3 * face);
       const Vec3 shift = {noise(random), noise(random), noise(random)};
       for (Triangle& triangle : patch) {
         for (Vec3& corner : triangle) corner += shift;
@@ -142,40 +142,69 @@ TEST(MeshSolid, PatchesThatWereMeshedOneByOneAreJoined) {
   }
 }
 
-TEST(MeshSolid, ThinPartsGetAWarning) {
-  EXPECT_THAT(Warnings(Load(BoxMesh({{0, -1, -1}, {0.15, 1, 1}}))), IsEmpty());
-  EXPECT_THAT(Warnings(Load(BoxMesh({{0, -1, -1}, {0.05, 1, 1}}))), ElementsAre("thin_mesh"));
-  const Soup sheet = Patch(3, [](double u, double v) { return Vec3{0.3 * u, u, v}; });
-  EXPECT_THAT(Warnings(Load(sheet)), ElementsAre("open_mesh", "thin_mesh"));
+TEST(MeshSolid, AFlatSheetStopsLinksFromBothSidesButNotInItsHole) {
+  const Scene scene = Load(Patch(32, [](double u, double v) {
+    const double angle = 2 * pi * std::fmod(u, 1);
+    return Vec3{0.02, (0.5 + v) * std::cos(angle), (0.5 + v) * std::sin(angle)};
+  }));
+  const Shape& washer = *scene.shapes[0];
+  EXPECT_THAT(Warnings(scene), IsEmpty());
+  EXPECT_EQ(Voxelize(scene).Count(), 0);
+  EXPECT_NEAR(washer.FirstHit({0, 1, 0}, {0.1, 1, 0.1})->fraction, 0.2, 1e-9);
+  EXPECT_NEAR(washer.FirstHit({0, 1, 0}, {0.1, 1, 0.1})->normal.x, -1, 1e-9);
+  EXPECT_NEAR(washer.FirstHit({0.1, 1, 0.1}, {0, 1, 0})->normal.x, 1, 1e-9);
+  EXPECT_FALSE(washer.FirstHit({0, 0, 0}, {0.1, 0, 0}));
+}
+
+TEST(MeshSolid, ASailIsASheetWithAWarning) {
+  const Scene scene = Load(
+      Patch(16, [](double u, double v) { return Vec3{std::sin(pi * u), std::cos(pi * u), v}; }));
+  EXPECT_THAT(Warnings(scene), ElementsAre("sheet"));
+  EXPECT_FALSE(scene.shapes[0]->Contains({0.5, 0, 0.5}));
+}
+
+TEST(MeshSolid, NormalsAreSmoothAcrossFacetsAndSharpAtEdges) {
+  Facets ball;
+  for (int face = 0; face < 6; ++face) ball = ball + SpherePatch(face, 12);
+  const Scene scene = Load(ball);
+  std::mt19937 random(1);
+  std::normal_distribution<double> spread;
+  for (int i = 0; i < 200; ++i) {
+    const Vec3 out = Normalized({spread(random), spread(random), spread(random)});
+    // A facet's own normal is up to 0.12 off.
+    EXPECT_LT(Norm(scene.shapes[0]->FirstHit(1.1 * out, 0.9 * out)->normal - out), 0.03);
+  }
+  const Hit near_edge = *Load(BoxMesh()).shapes[0]->FirstHit({0.8, 0.69, 0}, {0.6, 0.69, 0});
+  EXPECT_LT(Norm(near_edge.normal - Vec3{1, 0, 0}), 1e-9);
 }
 
 TEST(MeshSolid, IsCutInTheMiddleInTwoDimensions) {
   // A thin, tapered tube with no ends, far from z = 0. Its radius is 1 half way up.
-  const Soup tube = Patch(64, [](double u, double v) {
+  const Facets tube = Patch(64, [](double u, double v) {
     const double angle = 2 * pi * std::fmod(u, 1);
     return Vec3{(0.5 + v) * std::cos(angle), (0.5 + v) * std::sin(angle), 50 + 0.01 * v};
   });
   const Scene scene = Load(tube, "", kPlane);
   EXPECT_TRUE(scene.shapes[0]->Contains({0.99, 0, 7}));
   EXPECT_FALSE(scene.shapes[0]->Contains({1.01, 0, 7}));
-  EXPECT_NEAR(*scene.shapes[0]->FirstHit({1.05, 0, 0}, {0.95, 0, 0.1}), 0.5, 1e-6);
+  EXPECT_NEAR(scene.shapes[0]->FirstHit({1.05, 0, 0}, {0.95, 0, 0.1})->fraction, 0.5, 1e-6);
   EXPECT_NEAR(MeasureOutline(scene, CaseWith({}, kPlane), {1, 0, 0}, {0, 1, 0}).area, 2, 1e-6);
   EXPECT_THAT(Warnings(scene), IsEmpty());
 }
 
 TEST(MeshSolid, AFlatProfileServesInTwoDimensions) {
-  const Soup washer = Patch(32, [](double u, double v) {
+  const Facets washer = Patch(32, [](double u, double v) {
     const double angle = 2 * pi * std::fmod(u, 1);
     return Vec3{(0.5 + v / 2) * std::cos(angle), (0.5 + v / 2) * std::sin(angle), 3};
   });
   const Scene scene = Load(washer, "", kPlane);
   EXPECT_TRUE(scene.shapes[0]->Contains({0.75, 0, 0}));
   EXPECT_FALSE(scene.shapes[0]->Contains({0.1, 0.1, 0}));
-  EXPECT_NEAR(*scene.shapes[0]->FirstHit({0.45, 0, 0}, {0.55, 0, 0}), 0.5, 1e-3);
+  EXPECT_NEAR(scene.shapes[0]->FirstHit({0.45, 0, 0}, {0.55, 0, 0})->fraction, 0.5, 1e-3);
 }
 
 TEST(MeshSolid, HasAnOutline) {
-  const auto area = [](const Soup& soup, const std::string& settings = "") {
+  const auto area = [](const Facets& soup, const std::string& settings = "") {
     return MeasureOutline(Load(soup, settings), CaseWith({}), {1, 0, 0}, {0, 0, 1}).area;
   };
   EXPECT_NEAR(area(BoxMesh(), "rotate {axis: [0, 1, 0] degrees: 45}"), std::sqrt(2), 1e-4);
@@ -184,7 +213,7 @@ TEST(MeshSolid, HasAnOutline) {
 }
 
 TEST(Placement, AppliesUnitsScaleRotationsAndTranslationInOrder) {
-  const Soup box = BoxMesh({{0, 0, 0}, {100, 200, 300}});
+  const Facets box = BoxMesh({{0, 0, 0}, {100, 200, 300}});
   ExpectBounds(Load(box, "units: UNITS_IN scale: 0.1"), {{}, {0.254, 0.508, 0.762}});
   ExpectBounds(Load(box,
                     "units: UNITS_MM scale: 2 translate: [0, 0, 1] "

@@ -12,9 +12,9 @@
 
 namespace cumulo {
 
-using Soup = std::vector<Triangle>;
+using Facets = std::vector<Triangle>;
 
-inline Soup operator+(Soup a, const Soup& b) {
+inline Facets operator+(Facets a, const Facets& b) {
   a.insert(a.end(), b.begin(), b.end());
   return a;
 }
@@ -26,8 +26,8 @@ inline constexpr std::array<std::array<int, 4>, 6> kBoxFaces = {
 // Its faces lie on the points that Voxelize samples, 11 x 11 x 11 of which it holds.
 inline constexpr Bounds kCube = {{-0.3, -0.3, -0.3}, {0.7, 0.7, 0.7}};
 
-inline Soup BoxMesh(const Bounds& box = kCube) {
-  Soup soup;
+inline Facets BoxMesh(const Bounds& box = kCube) {
+  Facets soup;
   for (const auto& [a, b, c, d] : kBoxFaces) {
     soup.push_back({Corner(box, a), Corner(box, b), Corner(box, c)});
     soup.push_back({Corner(box, a), Corner(box, c), Corner(box, d)});
@@ -42,7 +42,7 @@ std::string Bytes(T value, bool big_endian = false) {
   return bytes;
 }
 
-inline std::string BinaryStl(const Soup& soup, std::string header = "") {
+inline std::string BinaryStl(const Facets& soup, std::string header = "") {
   header.resize(80, ' ');
   std::string bytes = header + Bytes<uint32_t>(soup.size());
   for (const Triangle& triangle : soup) {
@@ -54,7 +54,7 @@ inline std::string BinaryStl(const Soup& soup, std::string header = "") {
   return bytes;
 }
 
-inline std::string AsciiStl(const Soup& soup) {
+inline std::string AsciiStl(const Facets& soup) {
   std::string text = "solid part\n";
   for (const Triangle& triangle : soup) {
     text += "facet normal 0 0 0\nouter loop\n";
@@ -75,7 +75,7 @@ inline absl::StatusOr<Scene> LoadFile(const std::string& name, const std::string
   return LoadScene(spec, {{"d", folder.Write("blob", bytes)}});
 }
 
-inline Scene Load(const Soup& soup, const std::string& settings = "",
+inline Scene Load(const Facets& soup, const std::string& settings = "",
                   const std::string& domain = kSpace) {
   return Must(LoadFile("part.stl", AsciiStl(soup), settings, domain));
 }

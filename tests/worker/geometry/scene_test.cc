@@ -41,11 +41,11 @@ TEST(Primitives, FacesOnCellCentresAreSolid) {
 
 TEST(Primitives, LinksMeetTheTrueSurface) {
   const auto sphere = ShapeOf("sphere {center: [0, 0, 0] radius: 1}");
-  EXPECT_NEAR(*sphere->FirstHit({1, 1, 0}, {0, 0, 0}), 1 - 1 / sqrt2, 1e-12);
+  EXPECT_NEAR(sphere->FirstHit({1, 1, 0}, {0, 0, 0})->fraction, 1 - 1 / sqrt2, 1e-12);
   EXPECT_FALSE(sphere->FirstHit({3, 0, 0}, {2, 0, 0}));
   EXPECT_FALSE(sphere->FirstHit({2, 0, 0}, {3, 0, 0}));
   const auto rod = ShapeOf("cylinder {center: [0, 0, 0] radius: 1 axis: [2, 0, 0] length: 1}");
-  EXPECT_NEAR(*rod->FirstHit({1, 0.5, 0}, {0, 0.5, 0}), 0.5, 1e-12);
+  EXPECT_NEAR(rod->FirstHit({1, 0.5, 0}, {0, 0.5, 0})->fraction, 0.5, 1e-12);
   EXPECT_NEAR(rod->bounds().max.x, 0.5, 1e-6);
   EXPECT_NEAR(rod->bounds().max.y, 1, 1e-6);
 }
@@ -56,7 +56,7 @@ TEST(Primitives, AreEndlessAlongZInTwoDimensions) {
     const auto shape = ShapeOf(body, kPlane);
     EXPECT_TRUE(shape->Contains({0.9, 0, 5})) << body;
     EXPECT_TRUE(std::isinf(shape->bounds().max.z)) << body;
-    EXPECT_NEAR(*shape->FirstHit({1.25, 0, 0}, {0.25, 0, 1}), 0.25, 1e-12) << body;
+    EXPECT_NEAR(shape->FirstHit({1.25, 0, 0}, {0.25, 0, 1})->fraction, 0.25, 1e-12) << body;
     ExpectOutline(CaseWith({body}, kPlane), 2, 2);
   }
 }

@@ -48,8 +48,8 @@ class Voxels {
       for (int link = 0; link < 27; ++link) {
         const int i = x + link % 3 - 1, j = y + link / 3 % 3 - 1, k = z + link / 9 - 1;
         if (!IsFluid(i, j, k)) continue;
-        const double hit = shape_.FirstHit(Point({i, j, k}), Point({x, y, z})).value_or(-1);
-        if (hit <= 0 || hit > 1) ++leaks;
+        const auto hit = shape_.FirstHit(Point({i, j, k}), Point({x, y, z}));
+        if (!hit || hit->fraction <= 0 || hit->fraction > 1) ++leaks;
       }
     }
     return leaks;

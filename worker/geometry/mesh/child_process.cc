@@ -1,6 +1,8 @@
 #include "worker/geometry/mesh/child_process.h"
 
 #include <absl/cleanup/cleanup.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
@@ -16,7 +18,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// The child sends this, then its error message, then its triangles.
+// The child sends this, then its error message or a line for each part's name, then its triangles
+// and their parts.
 struct Header {
   absl::StatusCode code = absl::StatusCode::kOk;
   uint32_t message_bytes = 0;
@@ -73,12 +76,16 @@ uint64_t MappedBytes() {
   } catch (const std::bad_alloc&) {
     mesh = Unreadable("it needs too much memory");
   }
-  const std::string message(mesh.status().message());
+  const std::string message =
+      mesh.ok() ? absl::StrJoin(mesh->part_names, "\n") : std::string(mesh.status().message());
   const Header header = {mesh.status().code(), static_cast<uint32_t>(message.size()),
-                         mesh.ok() ? mesh->size() : 0};
+                         mesh.ok() ? mesh->triangles.size() : 0};
   Send(pipe, std::as_bytes(std::span(&header, 1)));
   Send(pipe, std::as_bytes(std::span(message)));
-  if (mesh.ok()) Send(pipe, std::as_bytes(std::span(*mesh)));
+  if (mesh.ok()) {
+    Send(pipe, std::as_bytes(std::span(mesh->triangles)));
+    Send(pipe, std::as_bytes(std::span(mesh->parts)));
+  }
   _exit(0);
 }
 
@@ -93,9 +100,13 @@ ParsedMesh ReceiveMesh(int pipe, const ChildLimits& limits) {
   std::string message(header.message_bytes, '\0');
   CUMULO_RETURN_IF_ERROR(receive(message));
   CUMULO_RETURN_IF_ERROR(absl::Status(header.code, message));
-  std::vector<Triangle> triangles(header.triangles);
-  CUMULO_RETURN_IF_ERROR(receive(triangles));
-  return triangles;
+  Soup soup = {std::vector<Triangle>(header.triangles), absl::StrSplit(message, '\n'),
+               std::vector<uint32_t>(header.triangles)};
+  CUMULO_RETURN_IF_ERROR(receive(soup.triangles));
+  CUMULO_RETURN_IF_ERROR(receive(soup.parts));
+  const auto unknown = [&](uint32_t part) { return part >= soup.part_names.size(); };
+  if (std::ranges::any_of(soup.parts, unknown)) return Unreadable("the reader crashed");
+  return soup;
 }
 
 absl::Status NoChild() {

@@ -79,7 +79,7 @@ std::vector<Edge> BridgeCracks(IndexedMesh& mesh, std::vector<Edge> open, double
     chain.push_back(edge.to);
     for (size_t i = 1; i < chain.size(); ++i) {
       const Face face = {edge.from, chain[i - 1], chain[i]};
-      if (!IsCollapsed(face)) mesh.faces.push_back(face);
+      if (!IsCollapsed(face)) mesh.Add(face, mesh.parts[edge.face]);
     }
   }
   AppendEdges(mesh, first_new, open);

@@ -4,6 +4,7 @@
 #include <absl/strings/str_format.h>
 
 #include <filesystem>
+#include <map>
 
 #include "worker/geometry/mesh/words.h"
 
@@ -94,21 +95,33 @@ absl::Status CheckCoordinates(std::span<const Vec3> points) {
 ParsedMesh ParseMesh(std::string bytes, const std::string& name) {
   const std::string extension =
       absl::AsciiStrToLower(std::filesystem::path(name).extension().string());
-  CUMULO_ASSIGN_OR_RETURN(std::vector<Triangle> triangles,
-                          ParseAnyFormat(std::move(bytes), extension));
+  CUMULO_ASSIGN_OR_RETURN(Soup soup, ParseAnyFormat(std::move(bytes), extension));
+  const std::vector<Triangle>& triangles = soup.triangles;
   for (const Triangle& triangle : triangles) CUMULO_RETURN_IF_ERROR(CheckCoordinates(triangle));
   if (std::ranges::all_of(triangles, [](const Triangle& t) { return AreaVector(t) == Vec3(); })) {
     return absl::InvalidArgumentError(
         "holds no triangles. Export the part's surface as a mesh, not as points or curves");
   }
-  return triangles;
+  return soup;
 }
 
 ParsedMesh Polygons::Triangulate() && {
   CUMULO_RETURN_IF_ERROR(CheckCoordinates(vertices));
-  IndexedMesh mesh = {std::move(vertices), {}};
+  IndexedMesh mesh = {std::move(vertices), {}, {}};
+  std::vector<std::string> names;
+  std::map<std::string, uint32_t> numbers;
+  const auto number_of = [&](const std::string& name) {
+    const auto [entry, added] = numbers.try_emplace(name.empty() ? "unnamed" : name, names.size());
+    if (added) names.push_back(entry->first);
+    return entry->second;
+  };
+  auto next = headings.begin();
+  uint32_t part = 0;
   std::vector<uint32_t> loop;
   for (size_t polygon = 0, corner = 0; polygon < ends.size(); ++polygon) {
+    const auto last = next;
+    while (next != headings.end() && next->first_polygon <= polygon) ++next;
+    if (next != last || polygon == 0) part = number_of(next == last ? "" : (next - 1)->name);
     for (loop.clear(); corner < ends[polygon]; ++corner) {
       if (corners[corner] < 0 || corners[corner] >= std::ssize(mesh.vertices)) {
         return Damaged(absl::StrFormat("face %d has an index that is none of the %d vertices",
@@ -116,9 +129,9 @@ ParsedMesh Polygons::Triangulate() && {
       }
       loop.push_back(corners[corner]);
     }
-    mesh.AddPolygon(loop);
+    mesh.AddPolygon(loop, part);
   }
-  return mesh.Triangles();
+  return Soup{mesh.Triangles(), std::move(names), std::move(mesh.parts)};
 }
 
 }  // namespace cumulo

@@ -10,7 +10,7 @@
 namespace cumulo {
 
 // A reader's error is a sentence without its subject, the file: "is cut off: ...".
-using ParsedMesh = absl::StatusOr<std::vector<Triangle>>;
+using ParsedMesh = absl::StatusOr<Soup>;
 
 // Reads STL, OBJ or PLY. The contents tell the format; `name` only improves the errors.
 ParsedMesh ParseMesh(std::string bytes, const std::string& name);
@@ -29,6 +29,12 @@ struct Polygons {
   // The vertex indices of all polygons, from zero, and where each polygon ends among them.
   std::vector<int64_t> corners;
   std::vector<size_t> ends;
+  // Where a part begins or goes on, in order. Polygons before the first have no name.
+  struct Heading {
+    size_t first_polygon;
+    std::string name;
+  };
+  std::vector<Heading> headings;
 
   ParsedMesh Triangulate() &&;
 };

@@ -7,10 +7,10 @@
 
 namespace cumulo {
 
-// Reads, places and repairs the mesh of body `index`, and adds to `warnings` what the flow may see
-// differently from the user.
+// Reads, places and repairs the mesh of body `index`. Notes its parts in `facts`, and adds to
+// `warnings` what the flow may see differently from the user.
 absl::StatusOr<std::unique_ptr<Shape>> LoadMeshBody(const v1::Case& spec, int index,
-                                                    const InputFiles& files,
+                                                    const InputFiles& files, BodyFacts& facts,
                                                     std::vector<v1::Warning>& warnings);
 
 }  // namespace cumulo

@@ -1,6 +1,7 @@
 #include "worker/geometry/mesh/mesh_shape.h"
 
 #include <absl/container/inlined_vector.h>
+#include <tbb/parallel_for.h>
 
 #include <utility>
 
@@ -59,42 +60,81 @@ Triangle RelativeTo(const Vec3& origin, const Triangle& t) {
   return {t[0] - origin, t[1] - origin, t[2] - origin};
 }
 
-// Keeps the part of a convex polygon where sign * (coordinate - plane) is not negative.
-std::vector<Vec3> ClipPolygon(const std::vector<Vec3>& polygon, int axis, double plane, int sign) {
-  std::vector<Vec3> kept;
-  for (size_t i = 0; i < polygon.size(); ++i) {
-    const Vec3 a = polygon[i], b = polygon[(i + 1) % polygon.size()];
-    const double from = sign * (a[axis] - plane), to = sign * (b[axis] - plane);
-    if (from >= 0) kept.push_back(a);
-    if ((from < 0) == (to < 0)) continue;
-    kept.push_back(a + from / (from - to) * (b - a));
-    kept.back()[axis] = plane;
+// The first face that each link from a point meets.
+class LinkFan {
+ public:
+  struct Meeting {
+    bool over_hole = true;
+    double fraction = kEndless;
+    uint32_t face = 0;
+    friend auto operator<=>(const Meeting&, const Meeting&) = default;
+  };
+
+  LinkFan(std::span<const Vec3> links, double margin)
+      : links_(links), margin_(margin), first_(links.size()) {
+    for (const Vec3& link : links) Include(reach_, link);
   }
-  return kept;
-}
+
+  Bounds reach() const { return Grown(reach_, margin_); }
+  const Meeting& first(size_t link) const { return first_[link]; }
+
+  // `triangle` is relative to the point.
+  void Meet(const Triangle& triangle, uint32_t face, bool over_hole) {
+    const Bounds box = Grown(BoundsOf(triangle), margin_);
+    const Vec3 normal = AreaVector(triangle);
+    const double height = Dot(triangle[0], normal), slack = margin_ * Norm(normal);
+    for (size_t i = 0; i < links_.size(); ++i) {
+      const Vec3& link = links_[i];
+      const double approach = Dot(link, normal);
+      if (height - slack > std::max(approach, 0.) || height + slack < std::min(approach, 0.) ||
+          Misses(link.x, box.min.x, box.max.x) || Misses(link.y, box.min.y, box.max.y) ||
+          Misses(link.z, box.min.z, box.max.z)) {
+        continue;
+      }
+      const Interval touch = Touch(triangle, link, {0, 1}, margin_);
+      if (touch.empty()) continue;
+      const double on_plane = approach == 0 ? 0 : height / approach;
+      first_[i] =
+          std::min(first_[i], {over_hole, std::clamp(on_plane, touch.low, touch.high), face});
+    }
+  }
+
+ private:
+  static bool Misses(double end, double low, double high) {
+    return low > std::max(end, 0.) || high < std::min(end, 0.);
+  }
+
+  std::span<const Vec3> links_;
+  double margin_;
+  Bounds reach_ = {};
+  absl::InlinedVector<Meeting, 27> first_;
+};
 
 }  // namespace
 
-MeshShape::MeshShape(ClosedMesh mesh, double tolerance)
-    : mesh_(std::move(mesh)),
+MeshShape::MeshShape(RepairedMesh mesh, double tolerance, bool vessel)
+    : Shape(vessel),
+      mesh_(std::move(mesh)),
       tolerance_(tolerance),
       bounds_(kNoBounds),
-      tree_(mesh_.faces.size(), [&](size_t face) { return BoundsOf(mesh_.triangle(face)); }) {
+      tree_(mesh_.faces.size(), [&](size_t face) { return BoundsOf(mesh_.triangle(face)); }),
+      normals_(mesh_) {
   for (const Vec3& vertex : mesh_.vertices) Include(bounds_, vertex);
   bounds_ = Grown(bounds_, tolerance);
 }
 
 void MeshShape::ContainsRow(const Vec3& start, double step, std::span<uint8_t> inside) const {
   std::ranges::fill(inside, 0);
-  const auto fill = [&](const Interval& x) {
-    std::ranges::fill(Entries(inside, {x.low / step, x.high / step}), 1);
+  const auto fill = [&](const Interval& x, uint8_t value) {
+    std::ranges::fill(Entries(inside, {x.low / step, x.high / step}), value);
   };
   absl::InlinedVector<Crossing, 32> crossings;
+  absl::InlinedVector<Interval, 32> on_surface;
   const Bounds line = {{bounds_.min.x, start.y, start.z}, {bounds_.max.x, start.y, start.z}};
   tree_.Search(Grown(line, tolerance_), [&](uint32_t face) {
     const Triangle triangle = RelativeTo(start, mesh_.triangle(face));
-    // Caps are no surface: two that cancel, as over a washer, must leave nothing.
-    if (face < mesh_.first_patch) fill(Touch(triangle, {1, 0, 0}, kWholeLine, tolerance_));
+    if (IsSurface(face)) on_surface.push_back(Touch(triangle, {1, 0, 0}, kWholeLine, tolerance_));
+    if (mesh_.pieces[face] == RepairedMesh::kSheet) return;
     if (auto crossing = CrossXAxis(triangle, mesh_.pieces[face])) crossings.push_back(*crossing);
   });
   // Each piece is closed, so the winding number is back at zero when the next one starts.
@@ -103,42 +143,58 @@ void MeshShape::ContainsRow(const Vec3& start, double step, std::span<uint8_t> i
   for (size_t i = 1; i < crossings.size(); ++i) {
     winding += crossings[i - 1].winding;
     const Interval span = {crossings[i - 1].x, crossings[i].x};
-    if (winding != 0 && span.length() > tolerance_) fill(span);
+    if (winding != 0 && span.length() > tolerance_) fill(span, 1);
+  }
+  for (const Interval& span : on_surface) fill(span, vessel() ? 0 : 1);
+}
+
+void MeshShape::MarkNearRow(const Vec3& start, double step, std::span<uint8_t> near) const {
+  const double reach = step + 2 * tolerance_;
+  const Bounds tube = Grown({start, start + Vec3{step * (near.size() - 1.), 0, 0}}, reach);
+  tree_.Search(tube, [&](uint32_t face) {
+    const Triangle triangle = mesh_.triangle(face);
+    const Bounds box = BoundsOf(triangle);
+    Interval x = {box.min.x, box.max.x};
+    // Only a long triangle is worth clipping.
+    if (x.length() > 4 * step) {
+      x = {};
+      for (const Vec3& corner : ClipTriangle(triangle, tube)) x.Include(corner.x);
+    }
+    std::ranges::fill(
+        Entries(near, {(x.low - reach - start.x) / step, (x.high + reach - start.x) / step}), 1);
+  });
+}
+
+void MeshShape::FirstHits(const Vec3& from, std::span<const Vec3> links,
+                          std::span<std::optional<Hit>> hits) const {
+  // A little wider than for rows, so that rounding loses no link that ends on the surface.
+  LinkFan fan(links, 1.001 * tolerance_);
+  tree_.Search({from + fan.reach().min, from + fan.reach().max}, [&](uint32_t face) {
+    fan.Meet(RelativeTo(from, mesh_.triangle(face)), face, !IsSurface(face));
+  });
+  for (size_t i = 0; i < links.size(); ++i) {
+    const auto& [over_hole, fraction, face] = fan.first(i);
+    hits[i].reset();
+    if (fraction == kEndless) continue;
+    hits[i] = {fraction, normals_.Facing(links[i], face, from + fraction * links[i]),
+               static_cast<int>(mesh_.parts[face]), over_hole};
   }
 }
 
-std::optional<double> MeshShape::FirstHit(const Vec3& from, const Vec3& to) const {
-  // A little wider than for rows, so that rounding loses no link that ends on the surface.
-  const double margin = 1.001 * tolerance_;
-  const Vec3 link = to - from;
-  Bounds region = {from, from};
-  Include(region, to);
-  std::optional<double> on_surface, on_patch;
-  tree_.Search(Grown(region, margin), [&](uint32_t face) {
-    const Triangle triangle = RelativeTo(from, mesh_.triangle(face));
-    const Interval touch = Touch(triangle, link, {0, 1}, margin);
-    if (touch.empty()) return;
-    const Vec3 normal = AreaVector(triangle);
-    const double approach = Dot(link, normal);
-    const double on_plane = approach == 0 ? 0 : Dot(triangle[0], normal) / approach;
-    std::optional<double>& first = face < mesh_.first_patch ? on_surface : on_patch;
-    first = std::min(first.value_or(1), std::clamp(on_plane, touch.low, touch.high));
-  });
-  return on_surface ? on_surface : on_patch;
-}
-
 void MeshShape::VisitPatches(const Bounds& window, const Vec3& /*direction*/,
-                             const PatchVisitor& visit) const {
-  tree_.Search(window, [&](uint32_t face) {
+                             PatchVisitor visit) const {
+  tbb::parallel_for(size_t{0}, mesh_.faces.size(), [&](size_t face) {
     const Triangle triangle = mesh_.triangle(face);
     if (Encloses(window, BoundsOf(triangle))) return visit(triangle);
-    std::vector<Vec3> polygon(triangle.begin(), triangle.end());
-    for (int axis = 0; axis < 3; ++axis) {
-      polygon = ClipPolygon(polygon, axis, window.min[axis], 1);
-      polygon = ClipPolygon(polygon, axis, window.max[axis], -1);
-    }
+    const std::vector<Vec3> polygon = ClipTriangle(triangle, window);
     if (!polygon.empty()) visit(polygon);
   });
+}
+
+void MeshShape::VisitTriangles(const Bounds& /*window*/, TriangleVisitor visit) const {
+  for (size_t face = 0; face < mesh_.faces.size(); ++face) {
+    visit(mesh_.triangle(face), static_cast<int>(mesh_.parts[face]));
+  }
 }
 
 }  // namespace cumulo

@@ -1,6 +1,7 @@
 #include "worker/geometry/mesh/repair.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <tbb/parallel_for.h>
 #include <tbb/parallel_sort.h>
 
 #include <map>
@@ -13,7 +14,14 @@
 namespace cumulo {
 namespace {
 
-IndexedMesh Weld(const std::vector<Triangle>& triangles) {
+// Caps of this share of a piece's area make it a sheet. A cup, half a sphere, has 0.5, and a cube
+// without its base 0.2.
+constexpr double kSheetShare = 0.45;
+// The caps' net area, as a share of the piece's, from which it counts as flat.
+constexpr double kFlatShare = 0.9;
+
+IndexedMesh Weld(const Soup& soup) {
+  const std::vector<Triangle>& triangles = soup.triangles;
   IndexedMesh mesh;
   mesh.faces.reserve(triangles.size());
   absl::flat_hash_map<std::array<double, 3>, uint32_t> indices(triangles.size() / 2);
@@ -22,34 +30,40 @@ IndexedMesh Weld(const std::vector<Triangle>& triangles) {
     if (added) mesh.vertices.push_back(p);
     return entry->second;
   };
-  for (const auto& [a, b, c] : triangles) {
+  for (size_t i = 0; i < triangles.size(); ++i) {
+    const auto& [a, b, c] = triangles[i];
     const Face face = {index_of(a), index_of(b), index_of(c)};
-    if (!IsCollapsed(face)) mesh.faces.push_back(face);
+    if (!IsCollapsed(face)) mesh.Add(face, soup.parts[i]);
   }
   return mesh;
 }
 
 // Keeps one face of each set with the same corners. Returns which of them came in both windings, as
 // the wall between two touching solids does.
-std::vector<bool> DropDuplicates(std::vector<Face>& faces) {
-  for (Face& face : faces) std::ranges::rotate(face, std::ranges::min_element(face));
-  const auto corners = [](const Face& f) {
-    return std::tuple(f[0], std::min(f[1], f[2]), std::max(f[1], f[2]));
-  };
-  tbb::parallel_sort(faces, [&](const Face& a, const Face& b) {
-    return std::pair(corners(a), a[1]) < std::pair(corners(b), b[1]);
+std::vector<bool> DropDuplicates(IndexedMesh& mesh) {
+  // The corners in rising order, then the part and the winding.
+  using Key = std::array<uint32_t, 4>;
+  std::vector<Key> keys(mesh.faces.size());
+  tbb::parallel_for(size_t{0}, keys.size(), [&](size_t i) {
+    Face f = mesh.faces[i];
+    std::ranges::rotate(f, std::ranges::min_element(f));
+    const uint32_t reversed = f[1] > f[2] ? 1 : 0;
+    keys[i] = {f[0], f[1 + reversed], f[2 - reversed], 2 * mesh.parts[i] + reversed};
   });
+  tbb::parallel_sort(keys);
+  mesh.faces.clear();
+  mesh.parts.clear();
   std::vector<bool> two_sided;
-  size_t kept = 0;
-  for (const Face& face : faces) {
-    if (kept == 0 || corners(face) != corners(faces[kept - 1])) {
-      faces[kept++] = face;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    const Key& key = keys[i];
+    const uint32_t reversed = key[3] % 2;
+    if (i == 0 || !std::equal(key.begin(), key.end() - 1, keys[i - 1].begin())) {
+      mesh.Add({key[0], key[1 + reversed], key[2 - reversed]}, key[3] / 2);
       two_sided.push_back(false);
-    } else if (face != faces[kept - 1]) {
+    } else if (reversed != keys[i - 1][3] % 2) {
       two_sided.back() = true;
     }
   }
-  faces.resize(kept);
   return two_sided;
 }
 
@@ -106,8 +120,8 @@ Pieces FindPieces(const EdgeGroups& groups, const std::vector<bool>& two_sided) 
   return pieces;
 }
 
-// Edges that faces are still missing, as a map from their start to their end.
-using Rim = std::multimap<uint32_t, uint32_t>;
+// Edges that faces are still missing, by their start. Each has the face that it borders on.
+using Rim = std::multimap<uint32_t, Edge>;
 
 std::map<uint32_t, Rim> FindRims(const EdgeGroups& groups, Pieces& pieces) {
   std::map<uint32_t, Rim> rims;
@@ -125,26 +139,91 @@ std::map<uint32_t, Rim> FindRims(const EdgeGroups& groups, Pieces& pieces) {
       const auto [piece, direction] = uses[i];
       balance += direction;
       if (i + 1 < uses.size() && uses[i + 1].first == piece) continue;
-      for (; balance > 0; --balance) rims[piece].emplace(high, low);
-      for (; balance < 0; ++balance) rims[piece].emplace(low, high);
+      for (; balance > 0; --balance) rims[piece].emplace(high, Edge{high, low, edges[0].face});
+      for (; balance < 0; ++balance) rims[piece].emplace(low, Edge{low, high, edges[0].face});
     }
   });
   return rims;
 }
 
 // As many rim edges leave a vertex as reach it, so a walk along them always closes a loop.
-void CapHoles(Rim& rim, IndexedMesh& mesh) {
+// Visits each loop, with a face that it borders on.
+void ForEachLoop(Rim& rim, absl::FunctionRef<void(std::span<const uint32_t>, uint32_t)> visit) {
   std::vector<uint32_t> path;
   absl::flat_hash_map<uint32_t, size_t> positions;
   for (uint32_t vertex = 0; !rim.empty() || !path.empty();) {
     if (path.empty()) vertex = rim.begin()->first;
     positions[vertex] = path.size();
     path.push_back(vertex);
-    vertex = rim.extract(rim.lower_bound(vertex)).mapped();
+    const Edge edge = rim.extract(rim.lower_bound(vertex)).mapped();
+    vertex = edge.to;
     if (!positions.contains(vertex)) continue;
     const size_t start = positions[vertex];
-    mesh.AddPolygon(std::span(path).subspan(start));
+    visit(std::span(path).subspan(start), edge.face);
     for (; path.size() > start; path.pop_back()) positions.erase(path.back());
+  }
+}
+
+// Caps a piece's holes, and tells whether it did: a sheet is left open.
+bool CapHoles(Rim& rim, double area, uint32_t file_parts, const RepairOptions& options,
+              RepairedMesh& mesh) {
+  const size_t first = mesh.faces.size();
+  int holes = 0;
+  double cap_area = 0;
+  Vec3 net_area;
+  ForEachLoop(rim, [&](std::span<const uint32_t> loop, uint32_t neighbour) {
+    size_t face = mesh.faces.size();
+    mesh.AddPolygon(loop,
+                    options.vessel ? file_parts + mesh.holes + holes++ : mesh.parts[neighbour]);
+    Vec3 cap;
+    for (; face < mesh.faces.size(); ++face) {
+      cap += ElementOf(mesh.triangle(face), options.dimensions).area;
+    }
+    cap_area += Norm(cap);
+    net_area += cap;
+  });
+  const bool flat = Norm(net_area) > kFlatShare * area;
+  // The ends of a short pipe are large, but only a baffle's cap could lie along it.
+  if (options.vessel ? !flat : cap_area <= kSheetShare * area) {
+    mesh.holes += holes;
+    return true;
+  }
+  if (!flat) ++mesh.curved_sheets;
+  mesh.faces.resize(first);
+  mesh.parts.resize(first);
+  return false;
+}
+
+void CapPieces(std::map<uint32_t, Rim> rims, uint32_t file_parts, const RepairOptions& options,
+               RepairedMesh& mesh) {
+  mesh.first_cap = mesh.faces.size();
+  if (rims.empty()) return;
+  // A piece's number is that of one of its faces.
+  std::vector<double> areas(mesh.first_cap);
+  for (size_t face = 0; face < mesh.first_cap; ++face) {
+    areas[mesh.pieces[face]] += Norm(ElementOf(mesh.triangle(face), options.dimensions).area);
+  }
+  std::vector<bool> sheets(mesh.first_cap);
+  for (auto& [piece, rim] : rims) {
+    sheets[piece] = !CapHoles(rim, areas[piece], file_parts, options, mesh);
+    mesh.pieces.resize(mesh.faces.size(), piece);
+  }
+  for (uint32_t& piece : mesh.pieces) {
+    if (sheets[piece]) piece = RepairedMesh::kSheet;
+  }
+}
+
+void WindOutwards(RepairedMesh& mesh) {
+  std::vector<double> volumes(mesh.first_cap);
+  for (size_t face = 0; face < mesh.faces.size(); ++face) {
+    const uint32_t piece = mesh.pieces[face];
+    if (piece == RepairedMesh::kSheet) continue;
+    const Triangle triangle = mesh.triangle(face);
+    volumes[piece] += Dot(triangle[0] - mesh.vertices[mesh.faces[piece][0]], AreaVector(triangle));
+  }
+  for (size_t face = 0; face < mesh.faces.size(); ++face) {
+    const uint32_t piece = mesh.pieces[face];
+    if (piece != RepairedMesh::kSheet && volumes[piece] < 0) std::ranges::reverse(mesh.faces[face]);
   }
 }
 
@@ -156,18 +235,20 @@ EdgeGroups GroupEdges(const IndexedMesh& mesh) {
 
 }  // namespace
 
-ClosedMesh Repair(const std::vector<Triangle>& triangles, double widest_crack) {
-  ClosedMesh mesh = {Weld(triangles), {}};
-  std::vector<bool> two_sided = DropDuplicates(mesh.faces);
-  mesh.first_patch = mesh.faces.size();
+RepairedMesh Repair(Soup soup, const RepairOptions& options) {
+  RepairedMesh mesh = {Weld(soup), {}};
+  const auto file_parts = static_cast<uint32_t>(soup.part_names.size());
+  soup = {};
+  std::vector<bool> two_sided = DropDuplicates(mesh);
+  mesh.first_bridge = mesh.faces.size();
 
   EdgeGroups groups = GroupEdges(mesh);
   std::vector<Edge> open = groups.Open();
   // Narrow cracks first, so that an edge finds its true partner before any other.
   for (double share : {1e-3, 1e-2, 1e-1, 1.0}) {
-    open = BridgeCracks(mesh, std::move(open), share * widest_crack);
+    open = BridgeCracks(mesh, std::move(open), share * options.widest_crack);
   }
-  if (mesh.faces.size() > mesh.first_patch) groups = GroupEdges(mesh);
+  if (mesh.faces.size() > mesh.first_bridge) groups = GroupEdges(mesh);
   two_sided.resize(mesh.faces.size());
 
   Pieces pieces = FindPieces(groups, two_sided);
@@ -176,10 +257,8 @@ ClosedMesh Repair(const std::vector<Triangle>& triangles, double widest_crack) {
     if (flipped) std::ranges::reverse(mesh.faces[face]);
     mesh.pieces.push_back(piece);
   }
-  for (auto& [piece, rim] : FindRims(groups, pieces)) {
-    CapHoles(rim, mesh);
-    mesh.pieces.resize(mesh.faces.size(), piece);
-  }
+  CapPieces(FindRims(groups, pieces), file_parts, options, mesh);
+  WindOutwards(mesh);
   return mesh;
 }
 

@@ -6,16 +6,28 @@
 
 namespace cumulo {
 
-// Closed pieces, each wound one way throughout, be that inwards or outwards. They may overlap.
-struct ClosedMesh : IndexedMesh {
-  // The piece of each face.
+// Sheets, and closed pieces that are wound outwards. They may overlap.
+struct RepairedMesh : IndexedMesh {
+  static constexpr uint32_t kSheet = UINT32_MAX;
+  // The closed piece of each face, or kSheet.
   std::vector<uint32_t> pieces;
-  // The faces from this one on close cracks and holes.
-  size_t first_patch = 0;
+  // The file's own faces are followed by those that bridge cracks, and those that cap holes.
+  size_t first_bridge = 0;
+  size_t first_cap = 0;
+  // In a vessel, each hole's cap is a part of its own, after those of the file.
+  int holes = 0;
+  // The sheets that are not flat, and so might have been meant to enclose something.
+  int curved_sheets = 0;
 };
 
-// Welds vertices, drops duplicates, bridges cracks up to `widest_crack`, orients each piece and
-// caps its holes.
-ClosedMesh Repair(const std::vector<Triangle>& triangles, double widest_crack);
+struct RepairOptions {
+  double widest_crack = 0;
+  bool vessel = false;
+  int dimensions = 3;
+};
+
+// Welds vertices, drops duplicates, bridges cracks, orients each piece and caps its holes. A piece
+// that is too open to enclose anything is a sheet.
+RepairedMesh Repair(Soup soup, const RepairOptions& options);
 
 }  // namespace cumulo

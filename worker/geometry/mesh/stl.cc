@@ -22,11 +22,17 @@ size_t PromisedTriangles(std::string_view bytes) {
 }
 
 // A solid's name may hold any word. It ends with its line, or at the first facet.
-void SkipName(Words& words) {
+std::string ReadName(Words& words, std::string_view original) {
+  const size_t begin = words.position();
+  size_t end = begin, end_before = begin;
   for (std::string_view last; !words.AtLineEnd();) {
     const std::string_view word = words.Next();
-    if (std::exchange(last, word) == "facet" && word == "normal") return;
+    if (std::exchange(last, word) == "facet" && word == "normal") {
+      return PartName(original, begin, end_before);
+    }
+    end_before = std::exchange(end, words.position());
   }
+  return PartName(original, begin, end);
 }
 
 }  // namespace
@@ -53,10 +59,11 @@ ParsedMesh ParseBinaryStl(std::string_view bytes) {
     std::memcpy(&corners, &bytes[kHeaderBytes + i * kTriangleBytes + kNormalBytes], sizeof corners);
     std::ranges::transform(corners, triangles[i].begin(), Vec3::From<std::array<float, 3>>);
   }
-  return triangles;
+  return Soup::Of(std::move(triangles));
 }
 
 ParsedMesh ParseAsciiStl(std::string text) {
+  const std::string original = text;
   NormalizeText(text);
   Words words(text);
   Polygons polygons;
@@ -75,7 +82,7 @@ ParsedMesh ParseAsciiStl(std::string text) {
       polygons.ends.push_back(polygons.corners.size());
     } else if (word == "solid" || word.starts_with("endsolid")) {
       ended = word != "solid" || last == "end";
-      SkipName(words);
+      polygons.headings.push_back({polygons.ends.size(), ReadName(words, original)});
     }
   }
   if (!ended || corners > 0) return CutOff("it does not end with `endsolid`");

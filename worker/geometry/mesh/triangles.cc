@@ -3,8 +3,6 @@
 #include <set>
 #include <tuple>
 
-#include "worker/geometry/interval.h"
-
 namespace cumulo {
 namespace {
 
@@ -75,10 +73,9 @@ class EarClipper {
 
 }  // namespace
 
-Bounds BoundsOf(const Triangle& triangle) {
-  Bounds box = kNoBounds;
-  for (const Vec3& corner : triangle) Include(box, corner);
-  return box;
+Soup Soup::Of(std::vector<Triangle> triangles) {
+  std::vector<uint32_t> parts(triangles.size());
+  return {std::move(triangles), {""}, std::move(parts)};
 }
 
 std::vector<Triangle> IndexedMesh::Triangles() const {
@@ -87,11 +84,11 @@ std::vector<Triangle> IndexedMesh::Triangles() const {
   return triangles;
 }
 
-void IndexedMesh::AddPolygon(std::span<const uint32_t> loop) {
-  if (loop.size() == 3) faces.push_back({loop[0], loop[1], loop[2]});
+void IndexedMesh::AddPolygon(std::span<const uint32_t> loop, uint32_t part) {
+  if (loop.size() == 3) Add({loop[0], loop[1], loop[2]}, part);
   if (loop.size() <= 3) return;
   EarClipper clipper(vertices, loop);
-  for (size_t i = 2; i < loop.size(); ++i) faces.push_back(clipper.Cut());
+  for (size_t i = 2; i < loop.size(); ++i) Add(clipper.Cut(), part);
 }
 
 }  // namespace cumulo

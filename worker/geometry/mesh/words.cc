@@ -6,6 +6,8 @@
 
 #include <charconv>
 
+#include "common/case/wording.h"
+
 namespace cumulo {
 namespace {
 
@@ -70,6 +72,15 @@ absl::StatusOr<Vec3> Words::Point() {
 absl::Status Words::Error(const std::string& problem) const {
   const auto line = 1 + std::ranges::count(text_.substr(0, position_), '\n');
   return Damaged(absl::StrCat("on line ", line, ", ", problem));
+}
+
+std::string PartName(std::string_view original, size_t begin, size_t end) {
+  constexpr size_t kLongest = 200;
+  std::string name(original.substr(begin, std::min(end - begin, kLongest)));
+  std::ranges::replace_if(name, [](char c) { return IsSpace(c) || c == '\x7f'; }, ' ');
+  name = ValidUtf8(name);
+  absl::RemoveExtraAsciiWhitespace(&name);
+  return name;
 }
 
 std::string Quoted(std::string_view text) {

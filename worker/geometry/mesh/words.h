@@ -9,7 +9,7 @@
 namespace cumulo {
 
 // Gives a text file one spelling: lower case, lines that end in a line feed, decimal points for
-// decimal commas, and `e` for Fortran's exponent `d`. Lines keep their numbers.
+// decimal commas, and `e` for Fortran's exponent `d`. Every character keeps its place.
 void NormalizeText(std::string& text);
 
 // Reads a normalised text word by word.
@@ -21,6 +21,7 @@ class Words {
   std::string_view Next();
   bool AtLineEnd();
   void SkipLine();
+  size_t position() const { return position_; }
 
   // May be infinite or NaN.
   absl::StatusOr<double> Number();
@@ -34,6 +35,9 @@ class Words {
   std::string_view text_;
   size_t position_ = 0;
 };
+
+// A part's name, from its place in the text as it was before it was normalised.
+std::string PartName(std::string_view original, size_t begin, size_t end);
 
 // Text from a file or a user, shortened and made safe to print.
 std::string Quoted(std::string_view text);
