@@ -7,6 +7,7 @@ cumulo_library(case
     formula.cc
     override.cc
     reader.cc
+    rules.cc
     vocabulary.cc
     wording.cc
     writers.cc

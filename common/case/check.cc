@@ -12,25 +12,22 @@
 
 #include "common/case/check_encoding.h"
 #include "common/case/faces.h"
+#include "common/case/rules.h"
 #include "common/case/wording.h"
 #include "common/vec3.h"
 
 namespace cumulo {
 namespace {
 
-using Numbers = google::protobuf::RepeatedField<double>;
-
 constexpr double kHighestMach = 0.3;
 constexpr double kWholeCellTolerance = 1e-6;
 // The cosine between directions that count as perpendicular; four digits of each are enough.
 constexpr double kRightAngleTolerance = 1e-3;
 constexpr size_t kDigestDigits = 64;
-constexpr std::array<const char*, 3> kAxisNames = {"x", "y", "z"};
 
-// Each rule records a fault and carries on. Only the first is reported.
-class Checker {
+class Checker : Rules {
  public:
-  explicit Checker(const v1::Case& spec) : spec_(spec), dimensions_(Dimensions(spec)) {}
+  using Rules::Rules;
 
   absl::Status Check() {
     CheckDomain();
@@ -52,64 +49,6 @@ class Checker {
   }
 
  private:
-  bool Require(bool holds, const std::string& field, const std::string& message) {
-    if (!holds && fault_.ok()) fault_ = CaseError(field, message);
-    return holds;
-  }
-
-  void Positive(double number, const std::string& field) {
-    Require(number > 0, field, "must be above zero, but is " + ShortestText(number));
-  }
-
-  void RequiredPositive(bool given, double number, const std::string& field,
-                        const std::string& unit) {
-    Require(given, field, "is missing; give it in " + unit);
-    Positive(number, field);
-  }
-
-  void Vector(int size, const std::string& field) {
-    Require(size > 0, field, absl::StrCat("is missing; give a list of ", dimensions_, " numbers"));
-    Require(size == dimensions_, field,
-            absl::StrFormat("needs %d numbers in a %dD case, like domain.min, but has %d%s",
-                            dimensions_, dimensions_, size, CommaAdvice(size, dimensions_)));
-  }
-
-  static std::string CommaAdvice(int size, int most) {
-    return size > most ? absl::StrCat("; ", kDecimalPointAdvice) : "";
-  }
-
-  void OptionalVector(int size, const std::string& field) {
-    if (size > 0) Vector(size, field);
-  }
-
-  // An optional vector that may leave the plane of a 2D case.
-  void SpatialVector(const Numbers& vector, const std::string& field) {
-    if (vector.size() != 3) OptionalVector(vector.size(), field);
-  }
-
-  void Direction(const Numbers& vector, const std::string& field) {
-    SpatialVector(vector, field);
-    Require(vector.empty() || std::isnormal(Norm(Vec3::From(vector))), field,
-            "must point somewhere; give x, y, z or a vector with a length near 1");
-  }
-
-  void Corners(const Numbers& min, const Numbers& max, const std::string& field) {
-    Vector(min.size(), field + ".min");
-    Vector(max.size(), field + ".max");
-    for (int axis = 0; fault_.ok() && axis < dimensions_; ++axis) {
-      Require(max[axis] > min[axis], field + ".max",
-              absl::StrFormat("must be above min along %s, but %s is not above %s",
-                              kAxisNames[axis], ShortestText(max[axis]), ShortestText(min[axis])));
-    }
-  }
-
-  void Name(const std::string& name, std::set<std::string>& taken, const std::string& owner) {
-    const std::string field = owner + ".name";
-    Require(!name.empty(), field, "is missing; give a name for the results");
-    Require(taken.insert(name).second, field,
-            QuotedExcerpt(name) + " is used twice; choose another name");
-  }
-
   void CheckDomain() {
     const v1::Domain& domain = spec_.domain();
     Require(spec_.has_domain(), "domain", "is missing; give its min, max and cell_size, in m");
@@ -316,7 +255,6 @@ class Checker {
   }
 
   void CheckProbes() {
-    const v1::Domain& domain = spec_.domain();
     std::set<std::string> names;
     for (int i = 0; i < spec_.probes_size(); ++i) {
       const v1::Probe& probe = spec_.probes(i);
@@ -324,20 +262,10 @@ class Checker {
       Name(probe.name(), names, field);
       Vector(probe.point().size(), field + ".point");
       for (int axis = 0; fault_.ok() && axis < dimensions_; ++axis) {
-        // A formula for a point on a face may miss it by a rounding error.
-        const double slack = 1e-9 * Length(axis);
-        const double at = probe.point(axis);
-        Require(at >= domain.min(axis) - slack && at <= domain.max(axis) + slack, field + ".point",
-                absl::StrFormat("is outside the domain: %s is %s, not between %s and %s",
-                                kAxisNames[axis], ShortestText(at), ShortestText(domain.min(axis)),
-                                ShortestText(domain.max(axis))));
+        InDomain(probe.point(axis), axis, field + ".point");
       }
     }
   }
-
-  const v1::Case& spec_;
-  int dimensions_;
-  absl::Status fault_;
 };
 
 }  // namespace

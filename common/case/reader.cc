@@ -6,6 +6,8 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/strip.h>
 
+#include <cmath>
+
 #include "common/case/formula.h"
 #include "common/case/vocabulary.h"
 #include "common/case/wording.h"
@@ -145,6 +147,14 @@ class Reader {
     return EvaluateNumber(node.text, parameters_, path);
   }
 
+  absl::StatusOr<int> ReadWholeNumber(const YamlNode& node, const std::string& path) const {
+    CUMULO_ASSIGN_OR_RETURN(const double number, ReadNumber(node, path));
+    if (std::abs(number) <= 1e9 && std::abs(number - std::round(number)) < 1e-9) {
+      return static_cast<int>(std::round(number));
+    }
+    return WrongKind(node, path, "a whole number up to a billion");
+  }
+
   absl::Status ReadMessage(YamlNode& node, const std::string& path, Message& message) {
     const Descriptor& type = *message.GetDescriptor();
     if (node.kind == YamlNode::Kind::kScalar && IsChoice(type)) node.ExpandBareWord();
@@ -198,6 +208,15 @@ class Reader {
       case FieldDescriptor::CPPTYPE_DOUBLE: {
         CUMULO_ASSIGN_OR_RETURN(const double number, ReadNumber(node, path));
         return store(&Reflection::SetDouble, &Reflection::AddDouble, number);
+      }
+      case FieldDescriptor::CPPTYPE_INT32: {
+        CUMULO_ASSIGN_OR_RETURN(const int number, ReadWholeNumber(node, path));
+        return store(&Reflection::SetInt32, &Reflection::AddInt32, number);
+      }
+      case FieldDescriptor::CPPTYPE_BOOL: {
+        bool yes = false;
+        if (!absl::SimpleAtob(node.text, &yes)) return WrongKind(node, path, "true or false");
+        return store(&Reflection::SetBool, &Reflection::AddBool, yes);
       }
       case FieldDescriptor::CPPTYPE_ENUM: {
         CUMULO_ASSIGN_OR_RETURN(const int number, ReadEnum(node, *field.enum_type(), path));

@@ -1,0 +1,84 @@
+#include "common/case/rules.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+
+#include <cmath>
+
+#include "common/case/faces.h"
+#include "common/case/wording.h"
+#include "common/vec3.h"
+
+namespace cumulo {
+
+Rules::Rules(const v1::Case& spec) : spec_(spec), dimensions_(Dimensions(spec)) {}
+
+bool Rules::Require(bool holds, const std::string& field, const std::string& message) {
+  if (!holds && fault_.ok()) fault_ = CaseError(field, message);
+  return holds;
+}
+
+void Rules::Positive(double number, const std::string& field) {
+  Require(number > 0, field, "must be above zero, but is " + ShortestText(number));
+}
+
+void Rules::RequiredPositive(bool given, double number, const std::string& field,
+                             const std::string& unit) {
+  Require(given, field, "is missing; give it in " + unit);
+  Positive(number, field);
+}
+
+void Rules::Vector(int size, const std::string& field) {
+  Require(size > 0, field, absl::StrCat("is missing; give a list of ", dimensions_, " numbers"));
+  Require(size == dimensions_, field,
+          absl::StrFormat("needs %d numbers in a %dD case, like domain.min, but has %d%s",
+                          dimensions_, dimensions_, size, CommaAdvice(size, dimensions_)));
+}
+
+std::string Rules::CommaAdvice(int size, int most) {
+  return size > most ? absl::StrCat("; ", kDecimalPointAdvice) : "";
+}
+
+void Rules::OptionalVector(int size, const std::string& field) {
+  if (size > 0) Vector(size, field);
+}
+
+void Rules::SpatialVector(const Numbers& vector, const std::string& field) {
+  if (vector.size() != 3) OptionalVector(vector.size(), field);
+}
+
+void Rules::Direction(const Numbers& vector, const std::string& field) {
+  SpatialVector(vector, field);
+  Require(vector.empty() || std::isnormal(Norm(Vec3::From(vector))), field,
+          "must point somewhere; give x, y, z or a vector with a length near 1");
+}
+
+void Rules::Corners(const Numbers& min, const Numbers& max, const std::string& field) {
+  Vector(min.size(), field + ".min");
+  Vector(max.size(), field + ".max");
+  for (int axis = 0; fault_.ok() && axis < dimensions_; ++axis) {
+    Require(max[axis] > min[axis], field + ".max",
+            absl::StrFormat("must be above min along %s, but %s is not above %s", kAxisNames[axis],
+                            ShortestText(max[axis]), ShortestText(min[axis])));
+  }
+}
+
+void Rules::Name(const std::string& name, std::set<std::string>& taken, const std::string& owner) {
+  const std::string field = owner + ".name";
+  Require(!name.empty(), field, "is missing; give a name for the results");
+  Require(taken.insert(name).second, field,
+          QuotedExcerpt(name) + " is used twice; choose another name");
+}
+
+void Rules::InDomain(double at, int axis, const std::string& field) {
+  const double min = spec_.domain().min(axis);
+  const double max = spec_.domain().max(axis);
+  // A formula for a point on a face may miss it by a rounding error.
+  const double slack = 1e-9 * (max - min);
+  Require(
+      at >= min - slack && at <= max + slack, field,
+      absl::StrFormat("is outside the domain: %s is %s, not between %s and %s", kAxisNames[axis],
+                      ShortestText(at), ShortestText(min), ShortestText(max)));
+}
+
+}  // namespace cumulo
