@@ -2,12 +2,14 @@
 
 #include <absl/strings/str_cat.h>
 
+#include <cmath>
 #include <optional>
 
-#include "common/plan/plan.h"
 #include "common/service/case_inputs.h"
 #include "common/service/result_name.h"
 #include "common/version.h"
+#include "server/queue/job_case.h"
+#include "server/queue/need.h"
 
 namespace cumulo {
 namespace {
@@ -17,19 +19,24 @@ constexpr size_t kLargestCase = 1 << 20;
 constexpr size_t kMostLabels = 64;
 constexpr size_t kLongestText = 1024;
 
-absl::Status CheckSizes(const v1::SubmitJobRequest& request) {
-  if (request.case_().ByteSizeLong() > kLargestCase) {
-    return absl::InvalidArgumentError("the case is larger than 1 MiB; use fewer bodies or probes");
-  }
-  if (request.labels().size() > kMostLabels) {
+absl::Status CheckLabels(const google::protobuf::Map<std::string, std::string>& labels) {
+  if (labels.size() > kMostLabels) {
     return absl::InvalidArgumentError(absl::StrCat("a job takes at most ", kMostLabels, " labels"));
   }
-  for (const auto& [key, value] : request.labels()) {
+  for (const auto& [key, value] : labels) {
     if (key.empty() || key.size() + value.size() > kLongestText) {
       return absl::InvalidArgumentError(
           absl::StrCat("a label needs a key, and takes at most ", kLongestText, " bytes in all"));
     }
   }
+  return absl::OkStatus();
+}
+
+absl::Status CheckSizes(const v1::SubmitJobRequest& request) {
+  if (request.case_().ByteSizeLong() > kLargestCase) {
+    return absl::InvalidArgumentError("the case is larger than 1 MiB; use fewer bodies or probes");
+  }
+  CUMULO_RETURN_IF_ERROR(CheckLabels(request.labels()));
   if (request.request_id().size() > kLongestText) {
     return absl::InvalidArgumentError(
         absl::StrCat("a request id takes at most ", kLongestText, " bytes"));
@@ -38,32 +45,86 @@ absl::Status CheckSizes(const v1::SubmitJobRequest& request) {
 }
 
 // A newer client's setting would otherwise be ignored in silence.
-absl::Status CheckAllFieldsKnown(const v1::SubmitJobRequest& request) {
-  v1::SubmitJobRequest known = request;
+template <class Request>
+absl::Status CheckAllFieldsKnown(const Request& request) {
+  Request known = request;
   known.DiscardUnknownFields();
   if (known.ByteSizeLong() == request.ByteSizeLong()) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat("the job has a setting that this server, Cumulo ",
-                                                 Version(), ", lacks; update the server"));
+  return absl::InvalidArgumentError(
+      absl::StrCat("the request has a setting that this server, Cumulo ", Version(),
+                   ", lacks; update the server"));
 }
 
-absl::Status CheckUploaded(const CaseInput& input, const BlobStore& blobs) {
-  if (const absl::Status form = CheckDigest(input.digest); !form.ok()) {
-    return CaseError(input.field, std::string(form.message()));
+absl::Status CheckWallTime(double seconds) {
+  if (std::isfinite(seconds) && seconds >= 0) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "the wall-time limit must be a number of seconds, or 0 for none");
+}
+
+absl::Status CheckUploaded(const std::string& field, const std::string& digest,
+                           const BlobStore& blobs) {
+  if (const absl::Status form = CheckDigest(digest); !form.ok()) {
+    return CaseError(field, std::string(form.message()));
   }
-  CUMULO_ASSIGN_OR_RETURN(const std::optional<int64_t> size, blobs.Find(input.digest));
+  CUMULO_ASSIGN_OR_RETURN(const std::optional<int64_t> size, blobs.Find(digest));
   if (size) return absl::OkStatus();
   return absl::FailedPreconditionError(
-      absl::StrCat(input.field, ": the server has no blob ", input.digest, "; upload it first"));
+      absl::StrCat(field, ": the server has no blob ", digest, "; upload it first"));
+}
+
+template <class File>
+absl::Status CheckStored(const std::string& name, const File& file, const BlobStore& blobs) {
+  CUMULO_ASSIGN_OR_RETURN(const std::optional<int64_t> size, blobs.Find(file.digest()));
+  if (size == file.size()) return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      absl::StrCat(name, " is not stored with that digest and size; upload it first"));
+}
+
+bool IsFailure(v1::ReportRequest::Outcome outcome) {
+  return outcome == v1::ReportRequest::OUTCOME_FAILED ||
+         outcome == v1::ReportRequest::OUTCOME_DEVICE_BROKEN ||
+         outcome == v1::ReportRequest::OUTCOME_TOO_LARGE;
 }
 
 }  // namespace
 
-absl::Status CheckSubmission(const v1::SubmitJobRequest& request, const BlobStore& blobs) {
+absl::StatusOr<Need> CheckSubmission(const v1::SubmitJobRequest& request, const BlobStore& blobs) {
   CUMULO_RETURN_IF_ERROR(CheckSizes(request));
   CUMULO_RETURN_IF_ERROR(CheckAllFieldsKnown(request));
-  CUMULO_RETURN_IF_ERROR(MakePlan(request.case_()).status());
-  for (const CaseInput& input : InputsOf(request.case_())) {
-    CUMULO_RETURN_IF_ERROR(CheckUploaded(input, blobs));
+  CUMULO_RETURN_IF_ERROR(CheckWallTime(request.options().wall_time_limit()));
+  if (!v1::DeviceKind_IsValid(request.options().device())) {
+    return absl::InvalidArgumentError("the job asks for a kind of device that this server lacks");
+  }
+  CUMULO_ASSIGN_OR_RETURN(Need need, NeedOf(request.case_(), request.options()));
+  v1::Case spec = request.case_();
+  absl::Status uploaded;
+  ForEachFile(spec, [&](const NamedFile& file, const std::string& digest) {
+    if (!NamesAJob(file, digest))
+      uploaded.Update(CheckUploaded(file.setting + ".digest", digest, blobs));
+  });
+  CUMULO_RETURN_IF_ERROR(uploaded);
+  return need;
+}
+
+absl::Status CheckResume(const v1::ResumeJobRequest& request) {
+  CUMULO_RETURN_IF_ERROR(CheckAllFieldsKnown(request));
+  return CheckWallTime(request.wall_time_limit());
+}
+
+absl::Status CheckFilters(const v1::ListJobsRequest& request) {
+  CUMULO_RETURN_IF_ERROR(CheckAllFieldsKnown(request));
+  return CheckLabels(request.labels());
+}
+
+absl::Status CheckWorker(const v1::Worker& worker) {
+  if (worker.id().empty() || worker.ByteSizeLong() > kLongestText) {
+    return absl::InvalidArgumentError(absl::StrCat("a worker needs an id, and takes at most ",
+                                                   kLongestText, " bytes to describe"));
+  }
+  constexpr int64_t kMostBytes = 1e18;
+  if (!v1::DeviceKind_IsValid(worker.kind()) || worker.memory_bytes() < 0 ||
+      worker.memory_bytes() > kMostBytes) {
+    return absl::InvalidArgumentError("the worker has a device that this server does not know");
   }
   return absl::OkStatus();
 }
@@ -73,18 +134,15 @@ absl::Status CheckReport(const v1::ReportRequest& report, const BlobStore& blobs
   if (!v1::ReportRequest::Outcome_IsValid(report.outcome())) {
     return absl::InvalidArgumentError("the report has an outcome that this server lacks");
   }
-  if (report.has_error() != (report.outcome() == v1::ReportRequest::OUTCOME_FAILED)) {
-    return absl::InvalidArgumentError("a report has an error if, and only if, the job failed");
+  if (report.has_error() != IsFailure(report.outcome())) {
+    return absl::InvalidArgumentError("a report has an error if, and only if, the attempt failed");
   }
   for (const v1::ResultFile& file : report.files()) {
     CUMULO_RETURN_IF_ERROR(CheckResultName(file.name()));
-    CUMULO_ASSIGN_OR_RETURN(const std::optional<int64_t> size, blobs.Find(file.digest()));
-    if (size != file.size()) {
-      return absl::FailedPreconditionError(
-          absl::StrCat(file.name(), " is not stored with that digest and size; upload it first"));
-    }
+    CUMULO_RETURN_IF_ERROR(CheckStored(file.name(), file, blobs));
   }
-  return absl::OkStatus();
+  if (!report.has_checkpoint()) return absl::OkStatus();
+  return CheckStored("the checkpoint", report.checkpoint(), blobs);
 }
 
 }  // namespace cumulo

@@ -3,12 +3,11 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
-#include <stop_token>
-#include <thread>
 
 #include "common/service/address.h"
 #include "common/service/http_server.h"
 #include "common/status.h"
+#include "server/housekeeper.h"
 #include "server/job_metrics.h"
 #include "server/queue/job_queue.h"
 #include "server/rpc/rpc_server.h"
@@ -21,7 +20,10 @@ struct ServerOptions : RpcOptions {
   std::optional<Address> http;
   // Whether each write waits for the disk.
   bool durable = true;
+  // Uploads leave this much of the disk to the job database.
+  int64_t reserve_bytes = 64 << 20;
   QueueOptions queue;
+  Retention retention;
 };
 
 // All of cumulo-server but its command line.
@@ -38,16 +40,15 @@ class Server {
   void StopRpc() { rpc_.reset(); }
 
  private:
-  Server(DataFolder data, QueueOptions options);
+  Server(DataFolder data, const ServerOptions& options);
 
   QueueOptions Observed(QueueOptions options);
-  void ExpireLeases(const std::stop_token& stop);
 
   DataFolder data_;
   JobQueue queue_;
   JobMetrics metrics_;
   RpcMetrics rpc_metrics_;
-  std::jthread expiry_;
+  Housekeeper housekeeper_;
   std::unique_ptr<HttpServer> http_;
   std::unique_ptr<RpcServer> rpc_;
 };

@@ -78,8 +78,8 @@ absl::Status BlobClient::Download(const std::string& digest, const std::filesyst
     if (!written.ok()) context.TryCancel();
   }
   written.Update(FromRpcStatus(stream->Finish()));
-  CUMULO_RETURN_IF_ERROR(written);
-  if (digester.Finish().digest != digest) {
+  if (!absl::IsDataLoss(written)) CUMULO_RETURN_IF_ERROR(written);
+  if (!written.ok() || digester.Finish().digest != digest) {
     return absl::DataLossError(absl::StrCat("the server's copy of ", file.filename().string(),
                                             " is damaged: it does not match its digest ", digest));
   }

@@ -1,6 +1,7 @@
 #include "common/service/daemon.h"
 
 #include <absl/strings/match.h>
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/synchronization/mutex.h>
 #include <grpc/support/log.h>
@@ -53,6 +54,17 @@ void DaemonFlags::Add(const std::string& name, std::string& value, const std::st
 void DaemonFlags::Add(const std::string& name, int& value, int least, int most,
                       const std::string& help) {
   app_->add_option(name, value, help)->check(CLI::Range(least, most))->capture_default_str();
+}
+
+void DaemonFlags::Add(const std::string& name, double& value, double least, double most,
+                      const std::string& help) {
+  // CLI::Range lets NaN pass.
+  const auto in_range = [=](const std::string& text) {
+    double number = 0;
+    const bool valid = absl::SimpleAtod(text, &number) && number >= least && number <= most;
+    return valid ? "" : absl::StrCat("give a number from ", least, " to ", most);
+  };
+  app_->add_option(name, value, help)->check(in_range)->capture_default_str();
 }
 
 void DaemonFlags::Add(const std::string& name, bool& value, const std::string& help) {

@@ -25,6 +25,8 @@ class DaemonFlags {
   void Add(const std::string& name, std::string& value, const std::string& help,
            const std::string& environment = "");
   void Add(const std::string& name, int& value, int least, int most, const std::string& help);
+  void Add(const std::string& name, double& value, double least, double most,
+           const std::string& help);
   void Add(const std::string& name, bool& value, const std::string& help);
   // `form` stands for the value in the help, such as "FILE". An empty value is refused.
   void Add(const std::string& name, const std::string& form, std::optional<std::string>& value,

@@ -8,57 +8,76 @@
 #include <utility>
 
 #include "common/service/files.h"
+#include "server/queue/job_case.h"
+#include "server/queue/need.h"
 
 namespace cumulo {
 namespace {
 
 constexpr int kDefaultPageSize = 50;
 constexpr int kLargestPageSize = 1000;
+// So that other writes get their turn.
+constexpr int kDeletionsAtOnce = 50;
+// An idle worker is heard from each second, however short leases are.
+constexpr std::chrono::milliseconds kLeastPatience(3000);
 
 // The letter keeps spreadsheets and YAML from reading an id as a number.
 std::string NewJobId() { return "j" + RandomName(12); }
 
-absl::StatusOr<v1::Job> WholeJob(JobTables& tables, const JobRecord& record) {
-  v1::Job job = record.job();
-  CUMULO_ASSIGN_OR_RETURN(*job.mutable_case_(), tables.GetCase(job.summary().id()));
-  CUMULO_ASSIGN_OR_RETURN(const auto files, tables.GetFiles(job.summary().id()));
-  job.mutable_files()->Add(files.begin(), files.end());
-  return job;
+absl::Status CheckSameCase(JobTables& tables, const JobRecord& earlier, const v1::Case& spec) {
+  CUMULO_ASSIGN_OR_RETURN(const v1::Case first, tables.GetCase(earlier));
+  if (google::protobuf::util::MessageDifferencer::Equals(first, spec)) return absl::OkStatus();
+  return absl::AlreadyExistsError(absl::StrCat("this request id belongs to job ",
+                                               earlier.job().summary().id(),
+                                               ", which has another case; use a new id"));
 }
 
-// The job that a worker was granted and never heard of, or else the first in the queue.
-absl::StatusOr<std::optional<JobRecord>> ChooseJob(JobTables& tables, const v1::Worker& worker) {
-  CUMULO_ASSIGN_OR_RETURN(std::vector<JobRecord> running, tables.InState(v1::Summary::RUNNING));
-  for (JobRecord& record : running) {
-    if (record.worker_id() == worker.id() && record.last_report() == 0) return std::move(record);
+absl::Status CheckRoom(JobTables& tables, int max_queued) {
+  CUMULO_ASSIGN_OR_RETURN(const int64_t queued, tables.CountInState(v1::Summary::QUEUED));
+  if (queued < max_queued) return absl::OkStatus();
+  return absl::ResourceExhaustedError(
+      absl::StrCat("the queue is full, with ", queued,
+                   " jobs; submit later, cancel some, or raise the server's --max-queued"));
+}
+
+// Returns whether the end is later than it was.
+absl::StatusOr<bool> SetEndTime(JobTables& tables, JobRecord& record, double end) {
+  CUMULO_ASSIGN_OR_RETURN(v1::Case spec, CaseOf(tables, record));
+  if (end == spec.time().end()) return false;
+  if (end < spec.time().end()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the job ends at ", spec.time().end(), " s; give a later end time"));
   }
-  CUMULO_ASSIGN_OR_RETURN(std::vector<JobRecord> queued, tables.InState(v1::Summary::QUEUED, 1));
-  if (queued.empty()) return std::nullopt;
-  return std::move(queued.front());
+  spec.mutable_time()->set_end(end);
+  CUMULO_ASSIGN_OR_RETURN(const Need need, NeedOf(spec, record.job().options()));
+  record.mutable_need()->set_work(need.work());
+  record.set_end_time(end);
+  return true;
 }
 
 }  // namespace
 
 JobQueue::JobQueue(JobStore& store, QueueOptions options)
-    : store_(store), options_(std::move(options)) {}
+    : store_(store),
+      options_(std::move(options)),
+      fleet_(std::max(options_.lease, kLeastPatience)) {}
 
-absl::StatusOr<v1::Job> JobQueue::Submit(const v1::SubmitJobRequest& request) {
+absl::StatusOr<v1::Job> JobQueue::Submit(const v1::SubmitJobRequest& request, const Need& need) {
+  JobChange added(NewJobId(), request, need, options_.clock());
   v1::Job job;
   CUMULO_RETURN_IF_ERROR(Change([&](JobTables& tables, Changes& changes) -> absl::Status {
-    CUMULO_ASSIGN_OR_RETURN(const auto earlier, tables.FindByRequest(request.request_id()));
-    if (!earlier) {
-      const JobChange& change = changes.emplace_back(NewJobId(), request, options_.clock());
-      job = change.record().job();
-      *job.mutable_case_() = request.case_();
-      return tables.Insert(change.record(), request.case_());
+    CUMULO_ASSIGN_OR_RETURN(std::optional<JobRecord> record,
+                            tables.FindByRequest(request.request_id()));
+    if (record) {
+      CUMULO_RETURN_IF_ERROR(CheckSameCase(tables, *record, request.case_()));
+    } else {
+      CUMULO_RETURN_IF_ERROR(CheckRoom(tables, options_.max_queued));
+      CUMULO_RETURN_IF_ERROR(InsertJob(tables, added.record(), request.case_()));
+      CUMULO_RETURN_IF_ERROR(FailIfUnfit(tables, added));
+      record = changes.emplace_back(std::move(added)).record();
     }
-    CUMULO_ASSIGN_OR_RETURN(job, WholeJob(tables, *earlier));
-    if (google::protobuf::util::MessageDifferencer::Equals(job.case_(), request.case_())) {
-      return absl::OkStatus();
-    }
-    return absl::AlreadyExistsError(absl::StrCat("this request id belongs to job ",
-                                                 job.summary().id(),
-                                                 ", which has another case; use a new id"));
+    CUMULO_ASSIGN_OR_RETURN(job, WholeJob(tables, *record));
+    return absl::OkStatus();
   }));
   return job;
 }
@@ -79,7 +98,7 @@ absl::StatusOr<v1::ListJobsResponse> JobQueue::List(const v1::ListJobsRequest& r
     return absl::InvalidArgumentError("page_token must be an earlier page's next_page_token");
   }
   CUMULO_ASSIGN_OR_RETURN(JobPage page, store_.Read<JobPage>([&](JobTables& tables) {
-    return tables.List(before, limit);
+    return tables.List(request, before, limit);
   }));
   v1::ListJobsResponse response;
   for (JobRecord& record : page.records) *response.add_jobs() = std::move(*record.mutable_job());
@@ -90,14 +109,14 @@ absl::StatusOr<v1::ListJobsResponse> JobQueue::List(const v1::ListJobsRequest& r
 absl::StatusOr<LogPage> JobQueue::ReadLog(const std::string& id, int64_t after) {
   return store_.Read<LogPage>([&](JobTables& tables) -> absl::StatusOr<LogPage> {
     CUMULO_ASSIGN_OR_RETURN(const JobRecord record, tables.Get(id));
-    if (after < 0 || after > record.last_event()) {
-      return absl::OutOfRangeError(
-          absl::StrCat("after_sequence must be from 0 to ", record.last_event()));
+    const int64_t last = record.job().last_sequence();
+    if (after < 0 || after > last) {
+      return absl::OutOfRangeError(absl::StrCat("after_sequence must be from 0 to ", last));
     }
     LogPage page;
-    CUMULO_ASSIGN_OR_RETURN(page.batch, tables.ReadEvents(id, after));
-    page.is_last = IsFinal(record.job().summary().state()) &&
-                   after + page.batch.events_size() == record.last_event();
+    CUMULO_ASSIGN_OR_RETURN(page.batch, tables.ReadEvents(record, after));
+    page.is_newest = after + page.batch.events_size() == last;
+    page.is_last = page.is_newest && IsFinal(record.job().summary().state());
     return page;
   });
 }
@@ -106,63 +125,52 @@ absl::StatusOr<int64_t> JobQueue::Count(v1::Summary::State state) {
   return store_.Read<int64_t>([&](JobTables& tables) { return tables.CountInState(state); });
 }
 
-absl::StatusOr<v1::AcquireLeaseResponse> JobQueue::Acquire(const v1::Worker& worker) {
-  v1::AcquireLeaseResponse response;
-  CUMULO_RETURN_IF_ERROR(Change([&](JobTables& tables, Changes& changes) -> absl::Status {
-    CUMULO_ASSIGN_OR_RETURN(std::optional<JobRecord> record, ChooseJob(tables, worker));
-    if (!record) return absl::OkStatus();
-    JobChange& job = changes.emplace_back(*std::move(record), options_.clock());
-    if (job.summary().state() == v1::Summary::QUEUED) job.Start(worker);
-    job.RenewLease(options_.lease);
-    response.mutable_lease()->set_job_id(job.summary().id());
-    response.mutable_lease()->set_attempt(job.summary().attempts());
-    response.set_lease_seconds(std::chrono::duration<double>(options_.lease).count());
-    CUMULO_ASSIGN_OR_RETURN(*response.mutable_case_(), tables.GetCase(job.summary().id()));
-    return absl::OkStatus();
-  }));
-  return response;
+absl::StatusOr<v1::Job> JobQueue::Cancel(const std::string& id) {
+  return ChangeJob(id, [](JobTables&, JobChange& job) { return job.Stop(v1::Summary::CANCELLED); });
 }
 
-absl::Status JobQueue::Report(const v1::ReportRequest& report) {
-  const v1::Lease& lease = report.lease();
-  return Change([&](JobTables& tables, Changes& changes) -> absl::Status {
-    CUMULO_ASSIGN_OR_RETURN(JobRecord record, tables.Get(lease.job_id()));
-    const bool is_latest = record.job().summary().attempts() == lease.attempt();
-    if (is_latest && report.number() <= record.last_report()) return absl::OkStatus();
-    if (!is_latest || record.job().summary().state() != v1::Summary::RUNNING) {
-      return absl::AbortedError(absl::StrCat("the lease of attempt ", lease.attempt(), " is gone"));
+absl::StatusOr<v1::Job> JobQueue::Pause(const std::string& id) {
+  return ChangeJob(id, [](JobTables&, JobChange& job) { return job.Stop(v1::Summary::PAUSED); });
+}
+
+absl::StatusOr<v1::Job> JobQueue::Resume(const v1::ResumeJobRequest& request) {
+  return ChangeJob(request.id(), [&](JobTables& tables, JobChange& job) -> absl::Status {
+    bool extended = false;
+    if (request.has_end_time()) {
+      CUMULO_ASSIGN_OR_RETURN(extended, SetEndTime(tables, job.record(), request.end_time()));
     }
-    for (const v1::ResultFile& file : report.files()) {
-      CUMULO_RETURN_IF_ERROR(tables.PutFile(lease.job_id(), file));
+    if (request.has_wall_time_limit()) {
+      job.record().mutable_job()->mutable_options()->set_wall_time_limit(request.wall_time_limit());
     }
-    JobChange& job = changes.emplace_back(std::move(record), options_.clock());
-    job.RenewLease(options_.lease);
-    job.Apply(report);
-    return absl::OkStatus();
+    CUMULO_RETURN_IF_ERROR(job.Resume(extended));
+    return FailIfUnfit(tables, job);
   });
 }
 
-absl::Status JobQueue::ExpireLeases() {
-  const WallTime now = options_.clock();
-  // No worker could report while the server was down or its machine asleep.
-  const bool was_away = !last_expiry_ || now - *last_expiry_ > options_.lease / 2;
-  CUMULO_RETURN_IF_ERROR(Change([&](JobTables& tables, Changes& changes) -> absl::Status {
-    CUMULO_ASSIGN_OR_RETURN(std::vector<JobRecord> running, tables.InState(v1::Summary::RUNNING));
-    for (JobRecord& record : running) {
-      JobChange job(std::move(record), now);
-      if (was_away) {
-        job.RenewLease(options_.lease);
-      } else if (job.lease_expired()) {
-        job.LoseWorker(options_.max_lost_workers);
-      } else {
-        continue;
-      }
-      changes.push_back(std::move(job));
+absl::Status JobQueue::Delete(const std::string& id) {
+  CUMULO_RETURN_IF_ERROR(store_.Transact([&](JobTables& tables) -> absl::Status {
+    CUMULO_ASSIGN_OR_RETURN(const JobRecord record, tables.Get(id));
+    if (record.job().summary().state() != v1::Summary::RUNNING) return tables.Remove(record);
+    return absl::FailedPreconditionError(
+        absl::StrCat("job ", id, " is RUNNING: cancel it before you delete it"));
+  }));
+  notifier_.Notify("state " + id);
+  notifier_.Notify("log " + id);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<std::string>> JobQueue::DeleteOlderThan(std::chrono::seconds age) {
+  std::vector<std::string> ids;
+  CUMULO_RETURN_IF_ERROR(store_.Transact([&](JobTables& tables) -> absl::Status {
+    CUMULO_ASSIGN_OR_RETURN(
+        const auto old, tables.EndedBefore(Microseconds(options_.clock() - age), kDeletionsAtOnce));
+    for (const JobRecord& record : old) {
+      CUMULO_RETURN_IF_ERROR(tables.Remove(record));
+      ids.push_back(record.job().summary().id());
     }
     return absl::OkStatus();
   }));
-  last_expiry_ = now;
-  return absl::OkStatus();
+  return ids;
 }
 
 absl::Status JobQueue::Change(absl::FunctionRef<absl::Status(JobTables&, Changes&)> body) {
@@ -172,12 +180,49 @@ absl::Status JobQueue::Change(absl::FunctionRef<absl::Status(JobTables&, Changes
     for (const JobChange& job : changes) CUMULO_RETURN_IF_ERROR(job.Save(tables));
     return absl::OkStatus();
   }));
-  for (const JobChange& job : changes) {
-    if (job.entered_state()) options_.on_state(job.record());
-    if (job.has_events()) notifier_.Notify("job " + job.summary().id());
-    if (job.summary().state() == v1::Summary::QUEUED) notifier_.Notify("queue");
-  }
+  for (const JobChange& job : changes) Announce(job);
   return absl::OkStatus();
+}
+
+absl::StatusOr<v1::Job> JobQueue::ChangeJob(
+    const std::string& id, absl::FunctionRef<absl::Status(JobTables&, JobChange&)> body) {
+  v1::Job whole;
+  CUMULO_RETURN_IF_ERROR(Change([&](JobTables& tables, Changes& changes) -> absl::Status {
+    CUMULO_ASSIGN_OR_RETURN(JobRecord record, tables.Get(id));
+    JobChange& job = changes.emplace_back(std::move(record), options_.clock());
+    CUMULO_RETURN_IF_ERROR(body(tables, job));
+    CUMULO_ASSIGN_OR_RETURN(whole, WholeJob(tables, job.record()));
+    return absl::OkStatus();
+  }));
+  return whole;
+}
+
+absl::Status JobQueue::FailIfUnfit(JobTables& tables, JobChange& job) {
+  if (!job.entered_state() || job.state() != v1::Summary::QUEUED) return absl::OkStatus();
+  CUMULO_ASSIGN_OR_RETURN(const DeviceSizes known, tables.KnownDevices());
+  if (const auto error = FitsNoWorker(job.record().need(), known)) job.Fail(*error);
+  return absl::OkStatus();
+}
+
+void JobQueue::Announce(const JobChange& job) {
+  for (const Milestone milestone : job.milestones()) options_.observe(milestone, job.record());
+  if (job.has_events()) notifier_.Notify("log " + job.summary().id());
+  if (!job.entered_state()) return;
+  notifier_.Notify("state " + job.summary().id());
+  // A GPU that becomes busy frees CPU workers to take what they had left to it.
+  if (job.state() == v1::Summary::QUEUED || job.state() == v1::Summary::RUNNING)
+    notifier_.Notify("queue");
+}
+
+absl::StatusOr<v1::Job> JobQueue::WholeJob(JobTables& tables, const JobRecord& record) {
+  v1::Job job = record.job();
+  CUMULO_ASSIGN_OR_RETURN(*job.mutable_case_(), CaseOf(tables, record));
+  CUMULO_ASSIGN_OR_RETURN(const auto files, tables.GetFiles(record));
+  job.mutable_files()->Add(files.begin(), files.end());
+  if (job.summary().state() == v1::Summary::QUEUED) {
+    job.set_wait_reason(WaitReason(record.need(), ConnectedWorkers()));
+  }
+  return job;
 }
 
 }  // namespace cumulo

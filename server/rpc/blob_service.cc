@@ -29,9 +29,9 @@ class BlobService final : public v1::BlobService::Service {
   grpc::Status FindMissingBlobs(grpc::ServerContext*, const v1::FindMissingBlobsRequest* request,
                                 v1::FindMissingBlobsResponse* response) override {
     for (const std::string& digest : request->digests()) {
-      const absl::StatusOr<std::optional<int64_t>> size = blobs_.Find(digest);
-      if (!size.ok()) return ToRpcStatus(size.status());
-      if (!size->has_value()) response->add_digests(digest);
+      const absl::StatusOr<bool> sound = blobs_.IsSound(digest);
+      if (!sound.ok()) return ToRpcStatus(sound.status());
+      if (!*sound) response->add_digests(digest);
     }
     return grpc::Status::OK;
   }

@@ -18,15 +18,20 @@ class LeaseService final : public v1::LeaseService::Service {
   }
 
   grpc::Status Report(grpc::ServerContext*, const v1::ReportRequest* request,
-                      v1::ReportResponse*) override {
+                      v1::ReportResponse* response) override {
     const absl::Status checked = CheckReport(*request, blobs_);
-    return ToRpcStatus(checked.ok() ? queue_.Report(*request) : checked);
+    if (!checked.ok()) return ToRpcStatus(checked);
+    absl::StatusOr<v1::ReportResponse> answer = queue_.Report(*request);
+    // Something else has filled the disk, so the worker should keep its news and try again.
+    if (absl::IsResourceExhausted(answer.status()))
+      answer = absl::UnavailableError(answer.status().message());
+    return Reply(std::move(answer), response);
   }
 
  private:
   absl::StatusOr<v1::AcquireLeaseResponse> AwaitJob(const grpc::ServerContext& context,
                                                     const v1::Worker& worker) {
-    if (worker.id().empty()) return absl::InvalidArgumentError("the worker needs an id");
+    CUMULO_RETURN_IF_ERROR(CheckWorker(worker));
     const auto deadline = std::chrono::steady_clock::now() + kLongestWait;
     Notifier::Subscription news = queue_.WatchQueue();
     while (!context.IsCancelled()) {
@@ -34,6 +39,7 @@ class LeaseService final : public v1::LeaseService::Service {
       if (response.has_lease() || std::chrono::steady_clock::now() > deadline) return response;
       CUMULO_RETURN_IF_ERROR(AwaitNews(news));
     }
+    queue_.Leave(worker.id());
     return CallerLeft();
   }
 

@@ -4,6 +4,8 @@
 #include <absl/strings/str_cat.h>
 #include <sqlite3.h>
 
+#include <utility>
+
 namespace cumulo {
 namespace {
 
@@ -45,6 +47,7 @@ absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::filesystem::
   CUMULO_RETURN_IF_ERROR(
       database->Execute(durable ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = OFF"));
   CUMULO_RETURN_IF_ERROR(database->Execute("PRAGMA journal_mode = WAL"));
+  CUMULO_RETURN_IF_ERROR(database->Execute("PRAGMA temp_store = MEMORY"));
   return database;
 }
 
@@ -54,20 +57,48 @@ Database::~Database() {
 }
 
 absl::Status Database::Transact(absl::FunctionRef<absl::Status()> body) {
-  const std::lock_guard lock(mutex_);
+  Turn turn{body};
+  std::unique_lock lock(mutex_);
+  waiting_.push_back(&turn);
+  committed_.wait(lock, [&] { return turn.done || !busy_; });
+  if (turn.done) return turn.status;
+
+  busy_ = true;
+  const std::vector<Turn*> group = std::exchange(waiting_, {});
+  lock.unlock();
+  const absl::Status status = Commit(group);
+  lock.lock();
+  for (Turn* member : group) {
+    if (!status.ok()) member->status = status;
+    member->done = true;
+  }
+  busy_ = false;
+  committed_.notify_all();
+  return turn.status;
+}
+
+absl::Status Database::Commit(const std::vector<Turn*>& group) noexcept {
+  const auto is_open = [this] { return sqlite3_get_autocommit(connection_) == 0; };
   CUMULO_RETURN_IF_ERROR(Execute("BEGIN"));
-  const absl::Cleanup roll_back = [this] {
-    if (sqlite3_get_autocommit(connection_) == 0) Execute("ROLLBACK").IgnoreError();
+  const absl::Cleanup roll_back = [&] {
+    if (is_open()) Execute("ROLLBACK").IgnoreError();
   };
-  CUMULO_RETURN_IF_ERROR(body());
+  for (Turn* turn : group) {
+    CUMULO_RETURN_IF_ERROR(Execute("SAVEPOINT turn"));
+    turn->status = turn->body();
+    // SQLite may undo the whole transaction when the disk is full.
+    if (!is_open()) return turn->status;
+    if (!turn->status.ok()) CUMULO_RETURN_IF_ERROR(Execute("ROLLBACK TO turn"));
+    CUMULO_RETURN_IF_ERROR(Execute("RELEASE turn"));
+  }
   return Execute("COMMIT");
 }
 
-absl::Status Database::Execute(const std::string& sql, Parameters parameters) {
+absl::Status Database::Execute(const std::string& sql, const Parameters& parameters) {
   return Query(sql, parameters, [](const Row&) { return true; });
 }
 
-absl::Status Database::Query(const std::string& sql, Parameters parameters,
+absl::Status Database::Query(const std::string& sql, const Parameters& parameters,
                              absl::FunctionRef<bool(const Row&)> visit) {
   sqlite3_stmt*& statement = statements_[sql];
   if (statement == nullptr &&
@@ -85,6 +116,15 @@ absl::Status Database::Query(const std::string& sql, Parameters parameters,
     if (!visit(Row(statement))) return absl::OkStatus();
   }
   return result == SQLITE_DONE ? absl::OkStatus() : LastError();
+}
+
+absl::StatusOr<int64_t> Database::Integer(const std::string& sql, const Parameters& parameters) {
+  int64_t value = 0;
+  CUMULO_RETURN_IF_ERROR(Query(sql, parameters, [&](const Row& row) {
+    value = row.Integer(0);
+    return false;
+  }));
+  return value;
 }
 
 absl::Status Database::LastError() const {

@@ -2,15 +2,16 @@
 
 #include <absl/functional/function_ref.h>
 
+#include <condition_variable>
 #include <cstdint>
 #include <filesystem>
-#include <initializer_list>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "common/status.h"
 
@@ -26,7 +27,7 @@ class Database {
     std::string_view data;
   };
   using Parameter = std::variant<int64_t, std::string_view, Bytes>;
-  using Parameters = std::initializer_list<Parameter>;
+  using Parameters = std::vector<Parameter>;
 
   class Row {
    public:
@@ -44,20 +45,35 @@ class Database {
                                                         bool durable);
   ~Database();
 
-  // Commits what `body` does if it succeeds, and else nothing. Transactions take turns.
+  // Commits what `body` does if it succeeds, and else nothing. Transactions take turns, and those
+  // that wait together share one commit, so `body` may run on another caller's thread.
   absl::Status Transact(absl::FunctionRef<absl::Status()> body);
 
-  // These two are for use inside a transaction. Parameters are written $1, $2 and so on.
-  absl::Status Execute(const std::string& sql, Parameters parameters = {});
+  // These are for use inside a transaction. Parameters are written $1, $2 and so on.
+  absl::Status Execute(const std::string& sql, const Parameters& parameters = {});
   // Passes rows to `visit` while it returns true.
-  absl::Status Query(const std::string& sql, Parameters parameters,
+  absl::Status Query(const std::string& sql, const Parameters& parameters,
                      absl::FunctionRef<bool(const Row&)> visit);
+  // The first column of the first row; 0 if there is none.
+  absl::StatusOr<int64_t> Integer(const std::string& sql, const Parameters& parameters = {});
 
  private:
+  struct Turn {
+    absl::FunctionRef<absl::Status()> body;
+    absl::Status status = absl::OkStatus();
+    bool done = false;
+  };
+
   Database() = default;
+  absl::Status Commit(const std::vector<Turn*>& group) noexcept;
   absl::Status LastError() const;
 
   std::mutex mutex_;
+  std::condition_variable committed_;
+  std::vector<Turn*> waiting_;
+  // Whether a thread has the connection.
+  bool busy_ = false;
+
   sqlite3* connection_ = nullptr;
   std::map<std::string, sqlite3_stmt*> statements_;
 };

@@ -1,76 +1,13 @@
 #include "server/queue/job_queue.h"
 
-#include <future>
-#include <set>
-
-#include "server/store/data_folder.h"
-#include "tests/server/events.h"
-#include "tests/support/files.h"
-#include "tests/support/status.h"
+#include "tests/server/queue_fixture.h"
 
 namespace cumulo {
 namespace {
 
 using std::chrono::seconds;
 using testing::ElementsAre;
-using Report = v1::ReportRequest;
-
-Report MakeReport(const v1::Lease& lease, int number, const std::vector<int>& steps = {},
-                  Report::Outcome outcome = Report::OUTCOME_UNSPECIFIED) {
-  Report report;
-  *report.mutable_lease() = lease;
-  report.set_number(number);
-  report.set_outcome(outcome);
-  for (const int step : steps) report.add_samples()->set_step(step);
-  return report;
-}
-
-class JobQueueTest : public testing::Test {
- protected:
-  JobQueueTest() { Restart(); }
-
-  void Restart() {
-    queue_.reset();
-    data_.reset();
-    data_.emplace(Must(DataFolder::Open(folder_.path(), false)));
-    QueueOptions options;
-    options.clock = [this] { return now_; };
-    queue_.emplace(data_->jobs, options);
-    Must(queue_->ExpireLeases());
-  }
-
-  // Lets time pass on a server that is awake.
-  void Pass(int duration) {
-    for (int i = 0; i < duration; ++i) {
-      now_ += seconds(1);
-      Must(queue_->ExpireLeases());
-    }
-  }
-
-  std::string Submit(const std::string& name = "", int priority = 0) {
-    v1::SubmitJobRequest request;
-    request.mutable_case_()->set_name(name);
-    request.set_priority(priority);
-    return Must(queue_->Submit(request)).summary().id();
-  }
-
-  v1::Lease Acquire(const std::string& worker_id) {
-    v1::Worker worker;
-    worker.set_id(worker_id);
-    worker.set_device(worker_id);
-    return Must(queue_->Acquire(worker)).lease();
-  }
-
-  v1::Summary SummaryOf(const std::string& id) { return Must(queue_->Get(id)).summary(); }
-  std::string StoryOf(const std::string& id, int after = 0) {
-    return Story(Must(queue_->ReadLog(id, after)).batch.events());
-  }
-
-  TestFolder folder_;
-  WallTime now_ = WallTime(seconds(1'000'000));
-  std::optional<DataFolder> data_;
-  std::optional<JobQueue> queue_;
-};
+using JobQueueTest = QueueFixture;
 
 TEST_F(JobQueueTest, RecordsAJobsLife) {
   const std::string id = Submit("wing");
@@ -111,13 +48,13 @@ TEST_F(JobQueueTest, ARepeatedSubmitGivesTheFirstJob) {
   v1::SubmitJobRequest request;
   request.set_request_id("it's; --");
   (*request.mutable_labels())["run"] = "7";
-  const std::string id = Must(queue_->Submit(request)).summary().id();
+  const std::string id = Submit(request);
   Restart();
-  const v1::Summary again = Must(queue_->Submit(request)).summary();
+  const v1::Summary again = Must(queue_->Submit(request, {})).summary();
   EXPECT_EQ(again.id(), id);
   EXPECT_EQ(again.labels().at("run"), "7");
   request.mutable_case_()->set_name("changed");
-  EXPECT_TRUE(absl::IsAlreadyExists(queue_->Submit(request).status()));
+  EXPECT_TRUE(absl::IsAlreadyExists(queue_->Submit(request, {}).status()));
   EXPECT_EQ(Must(queue_->Count(v1::Summary::QUEUED)), 1);
 }
 
@@ -139,7 +76,7 @@ TEST_F(JobQueueTest, ARepeatedReportChangesNothing) {
   const Report last = MakeReport(lease, 2, {}, Report::OUTCOME_SUCCEEDED);
   for (const Report& report : {first, first, last, last, first}) Must(queue_->Report(report));
   EXPECT_EQ(Must(queue_->ReadLog(id, 0)).batch.events_size(), 6);
-  EXPECT_TRUE(absl::IsAborted(queue_->Report(MakeReport(lease, 3))));
+  EXPECT_TRUE(absl::IsAborted(queue_->Report(MakeReport(lease, 3)).status()));
 }
 
 TEST_F(JobQueueTest, PagesListEachJobOnceWhileMoreArrive) {
@@ -177,14 +114,16 @@ TEST_F(JobQueueTest, ALostWorkersJobRunsAgainWithoutRepeatingItself) {
   first.add_files()->set_name("forces.csv");
   Must(queue_->Report(first));
   Pass(30);
-  EXPECT_EQ(Must(queue_->Get(id)).files_size(), 0);
-  EXPECT_TRUE(absl::IsAborted(queue_->Report(MakeReport(stale, 2, {15}))));
+  EXPECT_TRUE(absl::IsAborted(queue_->Report(MakeReport(stale, 2, {15})).status()));
 
   Report second = MakeReport(Acquire("b"), 1, {0, 10, 20});
   second.mutable_summary()->add_warnings()->set_code("leaky");
   second.mutable_summary()->add_warnings()->set_code("leaky");
+  second.mutable_origin();
   Must(queue_->Report(second));
-  EXPECT_TRUE(absl::IsAborted(queue_->Report(MakeReport(stale, 2, {}, Report::OUTCOME_SUCCEEDED))));
+  EXPECT_EQ(JobOf(id).files_size(), 0);
+  EXPECT_TRUE(absl::IsAborted(
+      queue_->Report(MakeReport(stale, 2, {}, Report::OUTCOME_SUCCEEDED)).status()));
   EXPECT_EQ(StoryOf(id),
             "QUEUED RUNNING on:a warning:leaky 0 10 QUEUED RUNNING on:b warning:leaky 20");
   EXPECT_EQ(SummaryOf(id).attempts(), 2);
@@ -216,32 +155,66 @@ TEST_F(JobQueueTest, TimeThatTheServerWasAwayDoesNotCount) {
   now_ += seconds(3600);
   Restart();
   now_ += seconds(3600);
-  Pass(30);
+  Must(queue_->ExpireLeases());
+  Pass(29);
   EXPECT_EQ(SummaryOf(id).state(), v1::Summary::RUNNING);
   Pass(1);
   EXPECT_EQ(SummaryOf(id).state(), v1::Summary::QUEUED);
 }
 
-TEST_F(JobQueueTest, ConcurrentWorkersNeverShareAJob) {
-  std::multiset<std::string> submitted;
-  for (int i = 0; i < 100; ++i) submitted.insert(Submit());
-  const auto work = [this](const std::string& worker) {
-    std::vector<std::string> ids;
-    for (v1::Lease lease = Acquire(worker); lease.attempt() > 0; lease = Acquire(worker)) {
-      Must(queue_->Report(MakeReport(lease, 1, {}, Report::OUTCOME_SUCCEEDED)));
-      ids.push_back(lease.job_id());
-    }
-    return ids;
+TEST_F(JobQueueTest, FiltersLists) {
+  for (int i = 0; i < 12; ++i) {
+    v1::SubmitJobRequest request;
+    request.mutable_case_()->set_name(i % 2 == 0 ? "wing" : "car");
+    request.mutable_labels()->insert(
+        {{"third", std::to_string(i % 3)}, {"a=b", "c"}, {"i", std::to_string(i)}});
+    const std::string id = Submit(request);
+    if (i >= 6) Must(queue_->Pause(id));
+  }
+  v1::ListJobsRequest request;
+  request.set_page_size(1);
+  const auto listed = [&] {
+    std::string numbers;
+    do {
+      const v1::ListJobsResponse page = Must(queue_->List(request));
+      for (const v1::Job& job : page.jobs()) numbers += job.summary().labels().at("i") + " ";
+      request.set_page_token(page.next_page_token());
+    } while (!request.page_token().empty());
+    return numbers;
   };
-  std::vector<std::future<std::vector<std::string>>> workers;
-  for (const char* id : {"a", "b", "c", "d"}) {
-    workers.push_back(std::async(std::launch::async, work, id));
-  }
-  std::multiset<std::string> ran;
-  for (auto& worker : workers) {
-    for (const std::string& id : worker.get()) ran.insert(id);
-  }
-  EXPECT_EQ(ran, submitted);
+  request.set_name("wing");
+  EXPECT_EQ(listed(), "10 8 6 4 2 0 ");
+  (*request.mutable_labels())["third"] = "1";
+  EXPECT_EQ(listed(), "10 4 ");
+  request.set_state(v1::Summary::QUEUED);
+  EXPECT_EQ(listed(), "4 ");
+  (*request.mutable_labels())["a"] = "b=c";
+  EXPECT_EQ(listed(), "");
+}
+
+TEST_F(JobQueueTest, AFullQueueRefusesAllButRetries) {
+  options_.max_queued = 1;
+  Restart();
+  v1::SubmitJobRequest request;
+  request.set_request_id("first");
+  const std::string id = Submit(request);
+  EXPECT_THAT(queue_->Submit({}, {}), FailsWith("the queue is full"));
+  EXPECT_EQ(Submit(request), id);
+  Acquire("a");
+  Submit();
+}
+
+TEST_F(JobQueueTest, KnowsItsWorkers) {
+  const std::string id = Submit();
+  const v1::Lease lease = Acquire("busy");
+  Acquire("idle");
+  EXPECT_EQ(queue_->ConnectedWorkers().size(), 2);
+  Restart();
+  Send(MakeReport(lease, 1));
+  ASSERT_EQ(queue_->ConnectedWorkers().size(), 1);
+  EXPECT_EQ(queue_->ConnectedWorkers()[0].job_id(), id);
+  Pass(30);
+  EXPECT_THAT(queue_->ConnectedWorkers(), testing::IsEmpty());
 }
 
 // A missed notice would hold the test until it times out.

@@ -23,6 +23,7 @@ v1::ReportRequest AcquireJob(const TestServer& server) {
   v1::AcquireLeaseRequest request;
   request.mutable_worker()->set_id("worker");
   request.mutable_worker()->set_device("cpu");
+  request.mutable_worker()->set_memory_bytes(1'000'000'000);
   v1::AcquireLeaseResponse response;
   Must(FromRpcStatus(
       v1::LeaseService::Stub(server.channel()).AcquireLease(&context, request, &response)));
@@ -64,6 +65,10 @@ TEST(Server, RefusesABadCaseAndNamesTheField) {
   request = SmallJob();
   (*request.mutable_labels())["note"] = std::string(2000, 'x');
   EXPECT_THAT(server.Submit(request), FailsWith("at most 1024 bytes"));
+
+  request = SmallJob();
+  request.mutable_options()->set_wall_time_limit(-1);
+  EXPECT_THAT(server.Submit(request), FailsWith("wall-time limit"));
 }
 
 TEST(Server, NeedsEachMeshUploaded) {
@@ -131,6 +136,32 @@ TEST(Server, TakesAJobBackFromASilentWorker) {
   EXPECT_TRUE(absl::IsAborted(Send(server, late)));
 }
 
+TEST(Server, AWatchLastsThroughAPauseAndEndsWithItsJob) {
+  const TestServer server;
+  const std::string id = Must(server.Submit(SmallJob()));
+  Must(server.Pause(id));
+  const auto watched = server.Watch(id, [&](const v1::Event& event) {
+    if (event.state() == v1::Summary::PAUSED) Must(server.Delete(id));
+    return false;
+  });
+  EXPECT_TRUE(absl::IsNotFound(watched.status()));
+}
+
+TEST(Server, DeletesOldJobsAndThenTheirBlobs) {
+  TestServer server;
+  const TestFolder folder;
+  const Blob mesh = Must(BlobClient(server.channel()).Upload(folder.Write("car.stl", "solid")));
+  const std::string id = Must(server.Submit(MeshJob(mesh.digest)));
+  Must(server.Cancel(id));
+  server.Stop();
+  server.options().retention = {std::chrono::seconds(1), std::chrono::seconds(1)};
+  server.Start();
+  while (std::filesystem::exists(server.options().data / "blobs" / mesh.digest)) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  EXPECT_TRUE(absl::IsNotFound(server.Get(id).status()));
+}
+
 TEST(Server, SharesNeitherAPortNorASocket) {
   for (const char* listen : {"127.0.0.1:0", ""}) {
     const TestServer first(listen);
@@ -164,8 +195,10 @@ TEST(Server, CountsJobs) {
   }
   EXPECT_THAT(prometheus::TextSerializer().Serialize(server.server().metrics().Collect()),
               AllOf(HasSubstr("cumulo_jobs_submitted_total 3\n"),
-                    HasSubstr("cumulo_jobs_requeued_total 1\n"),
+                    HasSubstr("cumulo_jobs_requeued_total{cause=\"given_back\"} 1\n"),
                     HasSubstr("cumulo_jobs_finished_total{state=\"succeeded\"} 1\n"),
+                    HasSubstr("cumulo_queue_wait_seconds_count 2\n"),
+                    HasSubstr("cumulo_workers{state=\"idle\"} 1\n"),
                     HasSubstr("cumulo_jobs{state=\"queued\"} 2\n")));
 }
 

@@ -1,4 +1,7 @@
+#include <thread>
+
 #include "server/store/data_folder.h"
+#include "server/store/schema.h"
 #include "tests/support/files.h"
 #include "tests/support/status.h"
 
@@ -47,6 +50,98 @@ TEST(JobStore, KeepsNothingOfAFailedTransaction) {
               FailsWith("there is no job 'a'"));
 }
 
+TEST(BlobStore, SetsADamagedBlobAsideUntilItIsUploadedAgain) {
+  const TestFolder folder;
+  const BlobStore blobs = Must(BlobStore::Open(folder.path(), false));
+  const std::string digest = Must(Write(blobs, "mesh", "")).digest;
+  folder.Write(digest, "mash");
+  const auto ignore = [](std::string_view) { return absl::OkStatus(); };
+  for (int i = 0; i < 2; ++i) EXPECT_TRUE(absl::IsDataLoss(blobs.Read(digest, ignore)));
+  EXPECT_EQ(Must(blobs.Find(digest)), std::nullopt);
+  Must(Write(blobs, "mesh", digest));
+  EXPECT_TRUE(Must(blobs.IsSound(digest)));
+  folder.Write(digest, "mes");
+  EXPECT_FALSE(Must(blobs.IsSound(digest)));
+}
+
+TEST(BlobStore, LeavesTheReserveFree) {
+  const TestFolder folder;
+  const BlobStore blobs = Must(BlobStore::Open(folder.path(), false, INT64_MAX));
+  EXPECT_TRUE(IsDiskFull(
+      blobs.Write([](ChunkSink sink) -> absl::StatusOr<std::string> { return sink("mesh"); })
+          .status()));
+  EXPECT_TRUE(std::filesystem::is_empty(folder.path() / "incoming"));
+}
+
+TEST(DataFolder, CollectsTheBlobsThatNobodyUsesOrHasClaimed) {
+  const TestFolder folder;
+  DataFolder data = Must(DataFolder::Open(folder.path(), false));
+  for (const char* bytes : {"input", "result", "claimed", "forgotten"}) {
+    std::filesystem::last_write_time(
+        folder.path() / "blobs" / Must(Write(data.blobs, bytes, "")).digest,
+        std::filesystem::file_time_type::clock::now() - std::chrono::hours(2));
+  }
+  Must(Write(data.blobs, "new", ""));
+  Must(data.blobs.Find(DigestOf("claimed")));
+  JobRecord record;
+  Must(data.jobs.Transact([&](JobTables& tables) {
+    Must(tables.Insert(record, {}));
+    v1::ResultFile file;
+    file.set_digest(DigestOf("result"));
+    Must(tables.PutFile(record, file, 0));
+    return tables.SetBlobs(record, JobTables::Role::kInput, {DigestOf("input")});
+  }));
+  EXPECT_EQ(Must(data.CollectBlobs(std::chrono::hours(1))), std::string("forgotten").size());
+  Must(data.jobs.Transact([&](JobTables& tables) { return tables.Remove(record); }));
+  EXPECT_EQ(Must(data.CollectBlobs(std::chrono::hours(1))), std::string("inputresult").size());
+}
+
+TEST(Database, OneFailureAmongConcurrentTransactionsUndoesNoOther) {
+  const TestFolder folder;
+  const auto database = Must(Database::Open(folder.path() / "db", true));
+  Must(database->Execute("CREATE TABLE numbers (n INTEGER)"));
+  std::vector<std::jthread> threads;
+  for (int64_t n = 0; n < 32; ++n) {
+    threads.emplace_back([&, n] {
+      const absl::Status status = database->Transact([&] {
+        Must(database->Execute("INSERT INTO numbers VALUES ($1)", {n}));
+        return n % 2 == 0 ? absl::OkStatus() : absl::AbortedError("odd");
+      });
+      EXPECT_EQ(status.ok(), n % 2 == 0);
+    });
+  }
+  threads.clear();
+  EXPECT_EQ(Must(database->Integer("SELECT SUM(n) FROM numbers")), 15 * 16);
+}
+
+TEST(Database, KeepsWhatItHadWhenItIsFull) {
+  const TestFolder folder;
+  const auto database = Must(Database::Open(folder.path() / "db", false));
+  Must(database->Execute("CREATE TABLE rows (data BLOB)"));
+  Must(database->Execute("PRAGMA max_page_count = 10"));
+  const auto add = [&](int64_t bytes) {
+    return database->Transact(
+        [&] { return database->Execute("INSERT INTO rows VALUES (zeroblob($1))", {bytes}); });
+  };
+  Must(add(10));
+  EXPECT_TRUE(IsDiskFull(add(1'000'000)));
+  Must(add(10));
+  EXPECT_EQ(Must(database->Integer("SELECT COUNT(*) FROM rows")), 2);
+}
+
+TEST(Migrate, TakesEachStepOnceAndAllOrNothing) {
+  const TestFolder folder;
+  const auto database = Must(Database::Open(folder.path() / "db", false));
+  Migrations steps = {{"CREATE TABLE t (n INTEGER)", "INSERT INTO t VALUES (1)"}};
+  Must(Migrate(*database, steps));
+  steps.push_back({"UPDATE t SET n = n + 10"});
+  steps.push_back({"nonsense"});
+  EXPECT_THAT(Migrate(*database, steps), FailsWith("syntax"));
+  steps.pop_back();
+  for (int i = 0; i < 2; ++i) Must(Migrate(*database, steps));
+  EXPECT_EQ(Must(database->Integer("SELECT n FROM t")), 11);
+}
+
 TEST(DataFolder, ServesOneServerAtATime) {
   const TestFolder folder;
   {
@@ -56,7 +151,7 @@ TEST(DataFolder, ServesOneServerAtATime) {
   Must(DataFolder::Open(folder.path()));
 }
 
-TEST(DataFolder, RefusesAnotherFormat) {
+TEST(DataFolder, RefusesANewerFormat) {
   const TestFolder folder;
   Must(DataFolder::Open(folder.path()));
   Must(Must(Database::Open(folder.path() / "jobs.sqlite", true))

@@ -2,7 +2,6 @@
 
 #include <grpcpp/channel.h>
 
-#include "common/case/case_file.h"
 #include "common/service/rpc_status.h"
 #include "cumulo/v1/job_service.grpc.pb.h"
 #include "tests/support/status.h"
@@ -10,34 +9,26 @@
 namespace cumulo {
 namespace {
 
-constexpr char kSmallCase[] = R"(
-domain: {min: [0, 0, 0], max: [1, 1, 1], cell_size: 0.0625, periodic: [x, y, z]}
-fluid: {density: 1, kinematic_viscosity: 0.01}
-initial: {velocity: [1, 0, 0]}
-time: {end: 0.1}
-)";
+using Stub = v1::JobService::Stub;
 
 struct PatientContext : grpc::ClientContext {
   PatientContext() { set_wait_for_ready(true); }
 };
 
+template <class Request, class Response>
+absl::StatusOr<Response> Call(const std::shared_ptr<grpc::Channel>& channel,
+                              grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                           Response*),
+                              const std::string& id) {
+  PatientContext context;
+  Request request;
+  request.set_id(id);
+  Response response;
+  CUMULO_RETURN_IF_ERROR(FromRpcStatus((Stub(channel).*method)(&context, request, &response)));
+  return response;
+}
+
 }  // namespace
-
-v1::SubmitJobRequest SmallJob(const std::string& name) {
-  v1::SubmitJobRequest request;
-  *request.mutable_case_() = Must(CaseFile::Parse(kSmallCase, "small.yaml")).spec();
-  request.mutable_case_()->set_name(name);
-  return request;
-}
-
-v1::SubmitJobRequest MeshJob(const std::string& digest) {
-  v1::SubmitJobRequest request = SmallJob();
-  v1::Body& body = *request.mutable_case_()->add_bodies();
-  body.set_name("car");
-  body.mutable_mesh()->set_file("car.stl");
-  body.mutable_mesh()->set_digest(digest);
-  return request;
-}
 
 TestServer::TestServer(const std::string& listen, std::chrono::milliseconds lease) {
   options_.data = folder_.path() / "data";
@@ -59,13 +50,24 @@ absl::StatusOr<std::string> TestServer::Submit(const v1::SubmitJobRequest& reque
 }
 
 absl::StatusOr<v1::Job> TestServer::Get(const std::string& id) const {
-  PatientContext context;
-  v1::GetJobRequest request;
-  request.set_id(id);
-  v1::GetJobResponse response;
-  CUMULO_RETURN_IF_ERROR(
-      FromRpcStatus(v1::JobService::Stub(channel_).GetJob(&context, request, &response)));
+  CUMULO_ASSIGN_OR_RETURN(const v1::GetJobResponse response, Call(channel_, &Stub::GetJob, id));
   return response.job();
+}
+
+absl::Status TestServer::Cancel(const std::string& id) const {
+  return Call(channel_, &Stub::CancelJob, id).status();
+}
+
+absl::Status TestServer::Pause(const std::string& id) const {
+  return Call(channel_, &Stub::PauseJob, id).status();
+}
+
+absl::Status TestServer::Resume(const std::string& id) const {
+  return Call(channel_, &Stub::ResumeJob, id).status();
+}
+
+absl::Status TestServer::Delete(const std::string& id) const {
+  return Call(channel_, &Stub::DeleteJob, id).status();
 }
 
 absl::StatusOr<std::vector<v1::Event>> TestServer::Watch(

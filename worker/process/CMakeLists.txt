@@ -1,5 +1,6 @@
 cumulo_library(worker
-  SOURCES attempt.cc failure.cc kernel_metrics.cc reporter.cc server_link.cc uploader.cc worker.cc
+  SOURCES attempt.cc failure.cc reporter.cc server_link.cc uploader.cc watchdog.cc worker.cc
+          worker_metrics.cc
   PUBLIC cumulo_daemon cumulo_service cumulo_solver)
 
 add_executable(cumulo-worker main.cc)

@@ -42,17 +42,25 @@ absl::StatusOr<v1::AcquireLeaseResponse> ServerLink::Acquire(const v1::Worker& w
   return response;
 }
 
-absl::Status ServerLink::Report(const v1::ReportRequest& report, const std::stop_token& stop) {
-  return Retry(stop, [&] { return ReportOnce(report, kCallTimeout, stop); });
+absl::StatusOr<v1::ReportResponse> ServerLink::Report(const v1::ReportRequest& report,
+                                                      const std::stop_token& stop) {
+  absl::StatusOr<v1::ReportResponse> response;
+  CUMULO_RETURN_IF_ERROR(Retry(stop, [&] {
+    response = ReportOnce(report, kCallTimeout, stop);
+    return response.status();
+  }));
+  return response;
 }
 
-absl::Status ServerLink::ReportOnce(const v1::ReportRequest& report,
-                                    std::chrono::milliseconds timeout,
-                                    const std::stop_token& stop) {
+absl::StatusOr<v1::ReportResponse> ServerLink::ReportOnce(const v1::ReportRequest& report,
+                                                          std::chrono::milliseconds timeout,
+                                                          const std::stop_token& stop) {
   StoppableContext context(stop);
   context.set_deadline(std::chrono::system_clock::now() + timeout);
   v1::ReportResponse response;
-  return FromRpcStatus(v1::LeaseService::Stub(channel_).Report(&context, report, &response));
+  CUMULO_RETURN_IF_ERROR(
+      FromRpcStatus(v1::LeaseService::Stub(channel_).Report(&context, report, &response)));
+  return response;
 }
 
 absl::StatusOr<Blob> ServerLink::Upload(const std::filesystem::path& file,

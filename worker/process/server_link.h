@@ -23,12 +23,17 @@ class ServerLink {
 
   absl::StatusOr<v1::AcquireLeaseResponse> Acquire(const v1::Worker& worker,
                                                    const std::stop_token& stop);
-  absl::Status Report(const v1::ReportRequest& report, const std::stop_token& stop);
-  absl::Status ReportOnce(const v1::ReportRequest& report, std::chrono::milliseconds timeout,
-                          const std::stop_token& stop = {});
+  absl::StatusOr<v1::ReportResponse> Report(const v1::ReportRequest& report,
+                                            const std::stop_token& stop);
+  absl::StatusOr<v1::ReportResponse> ReportOnce(const v1::ReportRequest& report,
+                                                std::chrono::milliseconds timeout,
+                                                const std::stop_token& stop = {});
   absl::StatusOr<Blob> Upload(const std::filesystem::path& file, const std::stop_token& stop);
   absl::Status Download(const std::string& digest, const std::filesystem::path& file,
                         const std::stop_token& stop);
+
+  // Whether the last call reached the server.
+  bool in_reach() const { return in_reach_; }
 
  private:
   absl::Status Retry(const std::stop_token& stop, absl::FunctionRef<absl::Status()> call);

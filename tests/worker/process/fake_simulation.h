@@ -2,7 +2,9 @@
 
 #include <absl/strings/str_cat.h>
 
+#include <atomic>
 #include <filesystem>
+#include <fstream>
 #include <functional>
 #include <string>
 #include <utility>
@@ -14,16 +16,17 @@
 
 namespace cumulo {
 
-// Takes three steps, with a sample and a field at each. Its forces.csv holds the step.
+// Takes some steps, with a sample and a field at each. Its forces.csv and its checkpoints hold the
+// step.
 class FakeSimulation : public Simulation {
  public:
   // Runs before each step, which it may delay or fail.
   using Hook = std::function<absl::Status(int step)>;
 
-  FakeSimulation(std::filesystem::path folder, Hook hook)
-      : folder_(std::move(folder)), hook_(std::move(hook)) {}
+  FakeSimulation(std::filesystem::path folder, int step, const std::atomic<int>& steps, Hook hook)
+      : folder_(std::move(folder)), steps_(steps), hook_(std::move(hook)), step_(step) {}
 
-  bool done() const override { return step_ == 3; }
+  bool done() const override { return step_ >= steps_; }
 
   absl::StatusOr<std::vector<v1::Sample>> Advance() override {
     CUMULO_RETURN_IF_ERROR(hook_(step_ + 1));
@@ -33,7 +36,12 @@ class FakeSimulation : public Simulation {
     return std::vector{sample};
   }
 
-  absl::StatusOr<Checkpoint> TakeCheckpoint() override { return absl::UnimplementedError(""); }
+  absl::StatusOr<Checkpoint> TakeCheckpoint() override {
+    return Checkpoint{step_, {}, [step = step_](const std::filesystem::path& path) {
+                        std::ofstream(path) << "checkpoint " << step;
+                        return absl::OkStatus();
+                      }};
+  }
 
   absl::Status WriteResults() override {
     Write("forces.csv");
@@ -65,8 +73,9 @@ class FakeSimulation : public Simulation {
   }
 
   std::filesystem::path folder_;
+  const std::atomic<int>& steps_;
   Hook hook_;
-  int step_ = 0;
+  int step_;
   std::vector<std::string> finished_;
 };
 

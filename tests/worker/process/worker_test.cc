@@ -2,13 +2,15 @@
 
 #include <prometheus/text_serializer.h>
 
+#include <fstream>
 #include <latch>
 #include <thread>
 
 #include "tests/server/events.h"
 #include "tests/server/test_server.h"
 #include "tests/worker/process/fake_simulation.h"
-#include "worker/process/kernel_metrics.h"
+#include "worker/process/server_link.h"
+#include "worker/process/worker_metrics.h"
 
 namespace cumulo {
 namespace {
@@ -41,20 +43,85 @@ class WorkerTest : public testing::Test {
  protected:
   explicit WorkerTest(milliseconds lease = std::chrono::seconds(30)) : server_("", lease) {
     options_.scratch = scratch_.path();
-    options_.create = [this](
-                          const v1::Case&, const InputFiles& files,
-                          const fs::path& folder) -> absl::StatusOr<std::unique_ptr<Simulation>> {
-      results_ = folder;
-      CUMULO_RETURN_IF_ERROR(set_up_(files));
-      return std::make_unique<FakeSimulation>(folder, before_step_);
-    };
+    options_.engine = {.kind = v1::DEVICE_KIND_CPU,
+                       .device = "fake",
+                       .free_bytes = [this]() -> absl::StatusOr<int64_t> {
+                         if (broken_) return absl::InternalError("the GPU fell off the bus");
+                         return 1'000'000'000;
+                       },
+                       .create = [this](const Job& job) { return Create(job); },
+                       .inspect =
+                           [](const Job& job) {
+                             std::ofstream(job.folder / "grid.png") << "grid";
+                             v1::Summary summary;
+                             summary.set_cells(7);
+                             return summary;
+                           }};
+  }
+
+  absl::StatusOr<std::unique_ptr<Simulation>> Create(const Job& job) {
+    results_ = job.folder;
+    CUMULO_RETURN_IF_ERROR(set_up_(job.files));
+    const int step = job.checkpoint ? std::stoi(Contents(*job.checkpoint).substr(11)) : 0;
+    if (step == unreadable_step_) return absl::DataLossError("is of a newer format");
+    origin_ = step;
+    return std::make_unique<FakeSimulation>(job.folder, step, steps_, before_step_);
   }
 
   void StartWorker() {
     worker_ = std::jthread([this](const std::stop_token& stop) {
-      RunWorker(server_.channel(), "fake", options_, stop);
+      exit_ = RunWorker(server_.channel(), options_, activity_, stop);
     });
   }
+
+  // The jobs go on until `steps_` is lowered.
+  void RunSlowly() {
+    steps_ = INT_MAX;
+    before_step_ = [](int) {
+      std::this_thread::sleep_for(milliseconds(5));
+      return absl::OkStatus();
+    };
+  }
+
+  void AwaitStep(const std::string& id, int64_t step) {
+    Must(server_.Watch(id, [&](const v1::Event& event) { return event.sample().step() == step; }));
+  }
+
+  v1::Job Paused(const std::string& id) {
+    const int64_t last = Must(server_.Get(id)).last_sequence();
+    Must(server_.Pause(id));
+    Must(server_.Watch(id, [&](const v1::Event& event) {
+      return event.sequence() > last && event.state() == v1::Summary::PAUSED;
+    }));
+    return Must(server_.Get(id));
+  }
+
+  // Lets a job end soon after `step`, and checks that no sample or field is missing or repeated.
+  v1::Job ExpectWhole(const std::string& id, int64_t step) {
+    steps_ = static_cast<int>(step) + 2;
+    Must(server_.Resume(id));
+    int64_t samples = 0;
+    for (const v1::Event& event : Must(server_.Watch(id))) {
+      if (!event.has_sample()) continue;
+      EXPECT_EQ(event.sample().step(), ++samples);
+    }
+    v1::Job job = Must(server_.Get(id));
+    EXPECT_EQ(job.summary().state(), v1::Summary::SUCCEEDED);
+    EXPECT_EQ(samples, steps_);
+    EXPECT_EQ(job.files_size(), steps_ + 1);
+    return job;
+  }
+
+  // Pauses a job twice, and returns its two checkpoints, oldest first.
+  std::vector<v1::Checkpoint> PauseTwice(const std::string& id) {
+    AwaitStep(id, 1);
+    const v1::Checkpoint first = Paused(id).checkpoint();
+    Must(server_.Resume(id));
+    AwaitStep(id, first.step() + 1);
+    return {first, Paused(id).checkpoint()};
+  }
+
+  fs::path PathOf(const std::string& digest) { return server_.options().data / "blobs" / digest; }
 
   void HoldAtStep(int held) {
     before_step_ = [this, held](int step) {
@@ -74,7 +141,7 @@ class WorkerTest : public testing::Test {
   std::string FilesOf(const v1::Job& job) {
     std::string files;
     for (const v1::ResultFile& file : job.files()) {
-      const std::string bytes = Contents(server_.options().data / "blobs" / file.digest());
+      const std::string bytes = Contents(PathOf(file.digest()));
       absl::StrAppend(&files, file.name(), "=", bytes, " ");
     }
     return files;
@@ -82,7 +149,13 @@ class WorkerTest : public testing::Test {
 
   TestFolder scratch_;
   TestServer server_;
-  AttemptOptions options_;
+  WorkerOptions options_;
+  Activity activity_;
+  std::atomic<int> steps_ = 3;
+  std::atomic<int> origin_ = -1;
+  std::atomic<int64_t> unreadable_step_ = -1;
+  std::atomic<bool> broken_ = false;
+  absl::Status exit_;
   std::function<absl::Status(const InputFiles&)> set_up_ = [](auto&) { return absl::OkStatus(); };
   FakeSimulation::Hook before_step_ = [](int) { return absl::OkStatus(); };
   fs::path results_;
@@ -103,6 +176,7 @@ TEST_F(WorkerTest, RunsAJobFromItsMeshToItsFiles) {
   const v1::Job job = Finished(id);
   EXPECT_EQ(job.summary().steps(), 3);
   EXPECT_EQ(job.progress().step(), 3);
+  EXPECT_EQ(job.checkpoint().step(), 3);
   EXPECT_EQ(FilesOf(job), "fields/1.vti=1 fields/2.vti=2 fields/3.vti=3 forces.csv=3 ");
   worker_ = {};
   EXPECT_TRUE(fs::is_empty(scratch_.path()));
@@ -187,19 +261,156 @@ TEST_F(WorkerTest, SolvesOnWhileTheServerRestarts) {
   EXPECT_EQ(Finished(id).files_size(), 4);
 }
 
-TEST_F(WorkerTest, GivesItsJobBackWithoutWaitingForTheSolver) {
+TEST_F(WorkerTest, AStoppingWorkerLeavesACheckpointForTheNext) {
+  RunSlowly();
+  StartWorker();
+  const std::string id = Submit();
+  AwaitStep(id, 2);
+  worker_ = {};
+  const v1::Job left = Must(server_.Get(id));
+  EXPECT_EQ(left.summary().state(), v1::Summary::QUEUED);
+  EXPECT_EQ(left.checkpoint().step(), left.progress().step());
+  Must(server_.Pause(id));
+  StartWorker();
+  ExpectWhole(id, left.checkpoint().step());
+  EXPECT_EQ(origin_, left.checkpoint().step());
+}
+
+TEST_F(WorkerTest, AStoppingWorkerWaitsForTheSolverOnlySoLong) {
+  options_.stop_grace = {};
+  options_.abandon = [this] { gate_.Open(); };
   HoldAtStep(3);
   StartWorker();
   const std::string id = Submit();
-  Must(server_.Watch(id, [](const v1::Event& event) { return event.sample().step() == 2; }));
+  AwaitStep(id, 2);
   gate_.AwaitArrival();
-  worker_.request_stop();
-  EXPECT_EQ(Must(server_.Get(id)).summary().state(), v1::Summary::QUEUED);
-  gate_.Open();
-  worker_.join();
+  worker_ = {};
   StartWorker();
   EXPECT_EQ(StoryOf(id),
             "QUEUED RUNNING on:fake warning:fake 1 2 QUEUED RUNNING on:fake 3 SUCCEEDED");
+}
+
+TEST_F(WorkerTest, TakesCheckpointsAfterTheirSamplesAndFields) {
+  options_.checkpoint_interval = {};
+  RunSlowly();
+  StartWorker();
+  const std::string id = Submit();
+  for (int64_t step = 0; step < 10; std::this_thread::sleep_for(milliseconds(5))) {
+    const v1::Job job = Must(server_.Get(id));
+    step = job.checkpoint().step();
+    EXPECT_GE(job.files_size(), step);
+    EXPECT_GE(job.last_sequence(), step);
+  }
+}
+
+TEST_F(WorkerTest, FallsBackFromADamagedCheckpoint) {
+  RunSlowly();
+  StartWorker();
+  const std::string id = Submit();
+  const std::vector<v1::Checkpoint> checkpoints = PauseTwice(id);
+  std::ofstream(PathOf(checkpoints[1].digest())) << "checkpoint 9999";
+  const v1::Job job = ExpectWhole(id, checkpoints[1].step());
+  EXPECT_EQ(origin_, checkpoints[0].step());
+  EXPECT_THAT(job.summary().warnings(1).message(), HasSubstr("damaged"));
+}
+
+TEST_F(WorkerTest, FallsBackToTheStart) {
+  RunSlowly();
+  StartWorker();
+  const std::string id = Submit();
+  const std::vector<v1::Checkpoint> checkpoints = PauseTwice(id);
+  fs::remove(PathOf(checkpoints[1].digest()));
+  unreadable_step_ = checkpoints[0].step();
+  const v1::Job job = ExpectWhole(id, checkpoints[1].step());
+  EXPECT_EQ(origin_, 0);
+  EXPECT_THAT(job.summary().warnings(1).message(), HasSubstr("from the start"));
+}
+
+TEST_F(WorkerTest, ACancelledJobKeepsItsResults) {
+  RunSlowly();
+  StartWorker();
+  const std::string id = Submit();
+  AwaitStep(id, 1);
+  Must(server_.Cancel(id));
+  const v1::Job job = Finished(id);
+  EXPECT_EQ(job.summary().state(), v1::Summary::CANCELLED);
+  EXPECT_THAT(FilesOf(job), HasSubstr(absl::StrCat("forces.csv=", job.summary().steps(), " ")));
+  EXPECT_FALSE(job.has_checkpoint());
+}
+
+TEST_F(WorkerTest, StopsAtTheWallTimeLimitWithACheckpoint) {
+  RunSlowly();
+  StartWorker();
+  v1::SubmitJobRequest request = SmallJob();
+  request.mutable_options()->set_wall_time_limit(1);
+  const std::string id = Must(server_.Submit(request));
+  const v1::Job job = Finished(id);
+  EXPECT_EQ(job.summary().error().code(), v1::Error::WALL_TIME_LIMIT);
+  EXPECT_EQ(job.summary().stop_reason(), "wall_time");
+  EXPECT_EQ(job.checkpoint().step(), job.summary().steps());
+  ExpectWhole(id, job.checkpoint().step());
+}
+
+TEST_F(WorkerTest, AHungSetUpDelaysNoCancelAndIsAbandoned) {
+  std::latch abandoned(1);
+  set_up_ = [this](const InputFiles&) { return gate_.Pass(); };
+  options_.patience = {};
+  options_.abandon = [&] { abandoned.count_down(); };
+  StartWorker();
+  const std::string id = Submit();
+  gate_.AwaitArrival();
+  Must(server_.Cancel(id));
+  EXPECT_EQ(StoryOf(id), "QUEUED RUNNING on:fake CANCELLED");
+  abandoned.wait();
+  gate_.Open();
+}
+
+TEST_F(WorkerTest, AWorkerWithABrokenDeviceGivesItsJobBackAndEnds) {
+  before_step_ = [this](int) {
+    broken_ = true;
+    return absl::InternalError("an illegal memory access");
+  };
+  const std::string id = Submit();
+  for (const auto state : {v1::Summary::QUEUED, v1::Summary::QUEUED, v1::Summary::FAILED}) {
+    broken_ = false;
+    StartWorker();
+    worker_.join();
+    EXPECT_THAT(exit_, FailsWith("fell off the bus"));
+    EXPECT_EQ(Must(server_.Get(id)).summary().state(), state);
+  }
+  EXPECT_THAT(Finished(id).summary().error().message(), HasSubstr("3 times; an illegal"));
+}
+
+TEST_F(WorkerTest, ReportsWhatAGridThatIsTooLargeNeeds) {
+  set_up_ = [](const InputFiles&) { return OutOfMemory("too large", 8'000'000'000); };
+  StartWorker();
+  EXPECT_THAT(Finished(Submit()).summary().error().message(), HasSubstr("needs 8 GB"));
+}
+
+TEST_F(WorkerTest, AFullDiskFailsOnlyTheJobThatHitIt) {
+  const auto restart = [this](int64_t reserve_bytes) {
+    server_.Stop();
+    server_.options().reserve_bytes = reserve_bytes;
+    server_.Start();
+  };
+  restart(INT64_MAX);
+  StartWorker();
+  const std::string id = Submit();
+  const v1::Error error = Finished(id).summary().error();
+  EXPECT_EQ(error.code(), v1::Error::DISK_FULL);
+  EXPECT_THAT(error.message(), HasSubstr("the server's disk is full"));
+  restart(0);
+  ExpectWhole(id, 1);
+}
+
+TEST_F(WorkerTest, ChecksACaseWithoutRunningIt) {
+  StartWorker();
+  v1::SubmitJobRequest request = SmallJob();
+  request.mutable_options()->set_check_only(true);
+  const v1::Job job = Finished(Must(server_.Submit(request)));
+  EXPECT_EQ(job.summary().state(), v1::Summary::SUCCEEDED);
+  EXPECT_EQ(job.summary().cells(), 7);
+  EXPECT_EQ(FilesOf(job), "grid.png=grid ");
 }
 
 TEST_F(WorkerTest, DropsAJobThatAnotherWorkerHasTaken) {
@@ -216,6 +427,7 @@ TEST_F(WorkerTest, DropsAJobThatAnotherWorkerHasTaken) {
   Must(other.Report(take_away, {}));
   v1::Worker rival;
   rival.set_id("rival");
+  rival.set_memory_bytes(1'000'000'000);
   Must(other.Acquire(rival, {}));
   gate_.Open();
   EXPECT_EQ(StoryOf(Submit()), kWholeStory);
@@ -239,12 +451,17 @@ TEST_F(ShortLeaseWorkerTest, KeepsItsLeaseThroughALongSetUp) {
   EXPECT_EQ(StoryOf(Submit()), kWholeStory);
 }
 
-TEST(KernelMetrics, AreTheDevicesTotals) {
-  const KernelMetrics metrics([] { return KernelTimes{{"sweep", {40, 1.5}}}; });
-  metrics.Collect();
-  EXPECT_THAT(prometheus::TextSerializer().Serialize(metrics.Collect()),
-              AllOf(HasSubstr("cumulo_kernel_seconds_total{kernel=\"sweep\"} 1.5\n"),
-                    HasSubstr("cumulo_kernel_launches_total{kernel=\"sweep\"} 40\n")));
+TEST(WorkerMetrics, TellOfTheDeviceAndThePhases) {
+  const std::unique_ptr<Device> device = OpenDevice("cpu", 1);
+  Activity activity;
+  const WorkerMetrics metrics(*device, activity);
+  activity.set_mlups(12);
+  void* memory = device->Allocate(4096);
+  EXPECT_THAT(
+      prometheus::TextSerializer().Serialize(metrics.Collect()),
+      AllOf(HasSubstr("cumulo_device_memory_used_bytes 4096\n"), HasSubstr("cumulo_mlups 12\n"),
+            HasSubstr("cumulo_phase_seconds_total{phase=\"solve\"} 0\n")));
+  device->Free(memory, 4096);
 }
 
 }  // namespace

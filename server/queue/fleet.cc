@@ -1,0 +1,28 @@
+#include "server/queue/fleet.h"
+
+namespace cumulo {
+
+void Fleet::See(const v1::Worker& worker, const std::string& job_id, WallTime now) {
+  const std::lock_guard lock(mutex_);
+  members_[worker.id()] = {worker, job_id, now};
+}
+
+void Fleet::Leave(const std::string& worker_id) {
+  const std::lock_guard lock(mutex_);
+  members_.erase(worker_id);
+}
+
+Workers Fleet::Connected(WallTime now) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(members_, [&](const auto& entry) { return now - entry.second.seen >= patience_; });
+  Workers workers;
+  for (const auto& [id, member] : members_) {
+    v1::WorkerStatus& status = workers.emplace_back();
+    *status.mutable_worker() = member.worker;
+    status.set_job_id(member.job_id);
+    *status.mutable_last_seen_time() = TimestampOf(member.seen);
+  }
+  return workers;
+}
+
+}  // namespace cumulo
