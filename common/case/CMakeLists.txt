@@ -2,12 +2,17 @@ cumulo_library(case
   SOURCES
     case_file.cc
     check.cc
+    check_boundary.cc
     check_encoding.cc
+    csv.cc
     document.cc
     formula.cc
+    modulation.cc
     override.cc
     reader.cc
     rules.cc
+    surroundings.cc
+    velocity_profile.cc
     vocabulary.cc
     wording.cc
     writers.cc

@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "common/case/check.h"
+#include "common/case/csv.h"
 #include "common/case/document.h"
 #include "common/case/override.h"
 #include "common/case/reader.h"
@@ -23,9 +24,16 @@ absl::StatusOr<std::string> ReadText(const std::filesystem::path& path) {
   }
   if (!file.eof()) {
     const std::string reason = std::generic_category().message(errno);
-    return absl::InvalidArgumentError(path.string() + ": cannot read the case file: " + reason);
+    return absl::InvalidArgumentError(path.string() + ": cannot read the file: " + reason);
   }
   return text;
+}
+
+absl::StatusOr<v1::Table> ReadTable(const std::filesystem::path& path) {
+  CUMULO_ASSIGN_OR_RETURN(const std::string text, ReadText(path));
+  absl::StatusOr<v1::Table> table = ParseCsv(text);
+  if (table.ok()) return table;
+  return absl::InvalidArgumentError(path.string() + ":" + std::string(table.status().message()));
 }
 
 }  // namespace
@@ -33,11 +41,12 @@ absl::StatusOr<std::string> ReadText(const std::filesystem::path& path) {
 absl::StatusOr<CaseFile> CaseFile::Read(const std::filesystem::path& path,
                                         const std::vector<std::string>& overrides) {
   CUMULO_ASSIGN_OR_RETURN(const std::string text, ReadText(path));
-  return Parse(text, path.string(), overrides);
+  return Parse(text, path.string(), overrides, path.parent_path());
 }
 
 absl::StatusOr<CaseFile> CaseFile::Parse(const std::string& text, const std::string& name,
-                                         const std::vector<std::string>& overrides) {
+                                         const std::vector<std::string>& overrides,
+                                         const std::optional<std::filesystem::path>& folder) {
   CUMULO_ASSIGN_OR_RETURN(YamlNode root, ParseDocument(text, name, /*numbered=*/true));
   if (root.kind != YamlNode::Kind::kMap) {
     return absl::InvalidArgumentError(
@@ -50,7 +59,9 @@ absl::StatusOr<CaseFile> CaseFile::Parse(const std::string& text, const std::str
   }
   CaseFile file;
   file.places_[""] = name;
-  absl::StatusOr<v1::Case> spec = ReadCase(std::move(root), file.places_);
+  TableLoader load_table;
+  if (folder) load_table = [&](const std::string& table) { return ReadTable(*folder / table); };
+  absl::StatusOr<v1::Case> spec = ReadCase(std::move(root), file.places_, load_table);
   CUMULO_RETURN_IF_ERROR(file.Locate(spec.ok() ? CheckCase(*spec) : spec.status()));
   file.spec_ = *std::move(spec);
   return file;

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,8 +18,10 @@ class CaseFile {
   // the file and line, or the override.
   static absl::StatusOr<CaseFile> Read(const std::filesystem::path& path,
                                        const std::vector<std::string>& overrides = {});
+  // Tables are read from files only if there is a folder.
   static absl::StatusOr<CaseFile> Parse(const std::string& text, const std::string& name,
-                                        const std::vector<std::string>& overrides = {});
+                                        const std::vector<std::string>& overrides = {},
+                                        const std::optional<std::filesystem::path>& folder = {});
 
   const v1::Case& spec() const { return spec_; }
 

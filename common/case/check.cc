@@ -10,6 +10,7 @@
 #include <set>
 #include <vector>
 
+#include "common/case/check_boundary.h"
 #include "common/case/check_encoding.h"
 #include "common/case/faces.h"
 #include "common/case/rules.h"
@@ -37,6 +38,7 @@ class Checker : Rules {
     CheckFluid();
     CheckFaces();
     CheckBodies();
+    if (fault_.ok()) fault_ = CheckSurroundings(spec_);
     CheckReference();
     CheckInitial();
     OptionalVector(spec_.acceleration().size(), "acceleration");
@@ -110,8 +112,7 @@ class Checker : Rules {
   }
 
   void CheckBoundary(const v1::Boundary& boundary, const std::string& field) {
-    OptionalVector(boundary.wall().velocity().size(), field + ".wall.velocity");
-    if (boundary.has_inlet()) Vector(boundary.inlet().velocity().size(), field + ".inlet.velocity");
+    if (fault_.ok()) fault_ = CheckBoundarySettings(spec_, boundary, field);
   }
 
   void CheckFaces() {
@@ -120,7 +121,7 @@ class Checker : Rules {
       const int axis = face / 2;
       const v1::Boundary& boundary = FaceOf(spec_, face);
       if (boundary.kind_case() == v1::Boundary::KIND_NOT_SET) {
-        if (!IsPeriodic(spec_, axis)) missing.emplace_back(kFaceNames[face]);
+        if (!IsPeriodic(spec_, axis) && !spec_.has_wind()) missing.emplace_back(kFaceNames[face]);
         continue;
       }
       const std::string field = KeyPath("boundaries", kFaceNames[face]);
@@ -150,8 +151,10 @@ class Checker : Rules {
               body.name() + " is a face of the domain; choose another name");
       CheckShape(body, field);
       const v1::Boundary& surface = body.surface();
-      Require(surface.has_wall() || surface.kind_case() == v1::Boundary::KIND_NOT_SET,
-              field + ".surface", "a surface other than wall is not supported yet");
+      Require(surface.has_wall() || surface.has_slip() ||
+                  surface.kind_case() == v1::Boundary::KIND_NOT_SET,
+              field + ".surface",
+              "must be wall or slip; a vessel's openings can be inlets and outlets");
       CheckBoundary(surface, field + ".surface");
     }
   }

@@ -89,7 +89,8 @@ absl::Status CheckMessage(const Message& message, const Parameters& parameters,
     if (value->kind_case() == Value::KIND_NOT_SET) {
       return CaseError(path, "must be a number or a formula");
     }
-    return Formula::Parse(*value, parameters, path).status();
+    const auto parse = path.ends_with("modulation.formula") ? Formula::ParseInTime : Formula::Parse;
+    return parse(*value, parameters, path).status();
   }
   std::vector<const FieldDescriptor*> fields;
   reflection.ListFields(message, &fields);

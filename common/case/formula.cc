@@ -80,7 +80,8 @@ std::string HiddenFault(const std::string& text) {
 
 std::string ExplainUnknownName(const std::string& name, const Parameters& parameters) {
   if (name == "log") return "log is ambiguous; write ln or log10";
-  if (name == "t") return "formulas in the time t are not supported yet";
+  if (name == "t") return "only a modulation can use the time t; put that factor there";
+  if (name == "x" || name == "y" || name == "z") return "a modulation is a formula in t alone";
   std::vector<std::string> known = BuiltInNames();
   for (const auto& entry : parameters) known.push_back(entry.first);
   const std::string suggestion = Suggestion(name, known);
@@ -123,7 +124,7 @@ absl::StatusOr<Formula> Constant(double number, const std::string& field) {
 // Compiled bytecode, bound to its own point. Throws mu::ParserError.
 class Formula::Parser {
  public:
-  Parser(const std::string& text, const Parameters& parameters) {
+  Parser(const std::string& text, const Parameters& parameters, bool in_time) : in_time_(in_time) {
     parser_.ClearConst();
     parser_.ClearFun();
     for (const auto& [name, function] : UnaryFunctions()) parser_.DefineFun(name, function);
@@ -133,7 +134,7 @@ class Formula::Parser {
     parser_.SetExpr(text);
     Bind();
   }
-  Parser(const Parser& other) : parser_(other.parser_) { Bind(); }
+  Parser(const Parser& other) : parser_(other.parser_), in_time_(other.in_time_) { Bind(); }
   Parser& operator=(const Parser&) = delete;
 
   int results() const { return parser_.GetNumResults(); }
@@ -145,14 +146,17 @@ class Formula::Parser {
 
  private:
   void Bind() {
-    parser_.DefineVar("x", &point_.x);
+    parser_.DefineVar(in_time_ ? "t" : "x", &point_.x);
+    if (!in_time_) {
     parser_.DefineVar("y", &point_.y);
     parser_.DefineVar("z", &point_.z);
+    }
     // The first evaluation compiles the text, and is the only one that can throw.
     parser_.Eval();
   }
 
   mu::Parser parser_;
+bool in_time_;
   Vec3 point_;
 };
 
@@ -181,6 +185,14 @@ absl::StatusOr<double> EvaluateNumber(const std::string& text, const Parameters&
 
 absl::StatusOr<Formula> Formula::Parse(const google::protobuf::Value& value,
                                        const Parameters& parameters, const std::string& field) {
+  return Compile(value, parameters, field, false);
+}
+
+absl::StatusOr<Formula> Formula::ParseInTime(const google::protobuf::Value& value, const Parameters& parameters, const std::string& field) {
+  return Compile(value, parameters, field, true);
+}
+
+absl::StatusOr<Formula> Formula::Compile(const google::protobuf::Value& value, const Parameters& parameters, const std::string& field, bool in_time) {
   if (value.has_number_value() || value.kind_case() == google::protobuf::Value::KIND_NOT_SET) {
     return Constant(value.number_value(), field);
   }
@@ -198,7 +210,7 @@ absl::StatusOr<Formula> Formula::Parse(const google::protobuf::Value& value,
   if (const std::string fault = HiddenFault(text); !fault.empty()) return refuse(fault);
   try {
     Formula formula;
-    formula.parser_ = std::make_unique<Parser>(text, parameters);
+    formula.parser_ = std::make_unique<Parser>(text, parameters, in_time);
     if (formula.parser_->results() != 1) return refuse(kDecimalPointAdvice);
     if (formula.parser_->constant()) return Constant(formula({}), field);
     return formula;

@@ -94,7 +94,8 @@ absl::Status ExpandList(YamlNode& node, const FieldDescriptor& field, const std:
 
 class Reader {
  public:
-  explicit Reader(std::map<std::string, std::string>& places) : places_(places) {}
+  Reader(std::map<std::string, std::string>& places, const TableLoader& load_table)
+      : places_(places), load_table_(load_table) {}
 
   absl::StatusOr<v1::Case> Read(YamlNode& root) {
     // Parameters are read first, since any other number may use them.
@@ -229,21 +230,33 @@ class Reader {
         Message& child = field.is_repeated() ? *reflection.AddMessage(&message, &field)
                                              : *reflection.MutableMessage(&message, &field);
         if (HoldsFormulas(field)) return ReadFormula(node, field, path, static_cast<Value&>(child));
-        return ReadMessage(node, path, child);
+        CUMULO_RETURN_IF_ERROR(ReadMessage(node, path, child));
+        auto* table = dynamic_cast<v1::Table*>(&child);
+        return table == nullptr ? absl::OkStatus() : LoadTable(path, *table);
       }
       default:
         return absl::InternalError(path + ": the case reader lacks the type " + field.type_name());
     }
   }
 
+  absl::Status LoadTable(const std::string& path, v1::Table& table) const {
+    if (!load_table_ || !table.columns().empty() || table.file().empty()) return absl::OkStatus();
+    const absl::StatusOr<v1::Table> loaded = load_table_(table.file());
+    if (!loaded.ok()) return CaseError(path, std::string(loaded.status().message()));
+    table.MergeFrom(*loaded);
+    return absl::OkStatus();
+  }
+
   std::map<std::string, std::string>& places_;
+  const TableLoader& load_table_;
   Parameters parameters_;
 };
 
 }  // namespace
 
-absl::StatusOr<v1::Case> ReadCase(YamlNode root, std::map<std::string, std::string>& places) {
-  return Reader(places).Read(root);
+absl::StatusOr<v1::Case> ReadCase(YamlNode root, std::map<std::string, std::string>& places,
+                                  const TableLoader& load_table) {
+  return Reader(places, load_table).Read(root);
 }
 
 }  // namespace cumulo

@@ -33,7 +33,9 @@ bool IsChoice(const google::protobuf::Descriptor& type) {
 }
 
 const google::protobuf::FieldDescriptor* MainFieldOf(const google::protobuf::Descriptor& type) {
-  return type.FindFieldByName("source");
+  static const std::map<std::string, std::string> main_fields = {{"Modulation", "formula"}, {"StartFrom", "source"}, {"Table", "file"}, {"WindProfile", "formula"}};
+  const auto found = main_fields.find(type.name());
+  return found == main_fields.end() ? nullptr : type.FindFieldByName(found->second);
 }
 
 bool HoldsFormulas(const google::protobuf::FieldDescriptor& field) {
@@ -46,11 +48,11 @@ bool IsDirection(const google::protobuf::FieldDescriptor& field) {
 
 bool IsPlanned(const std::string& scope, const std::string& word) {
   static const std::map<std::string, std::set<std::string>> planned = {
-      {"Case", {"wind", "refinement", "scalars", "resources"}},
+      {"Case", {"refinement", "scalars", "resources"}},
       {"Fluid", {"specific_heat"}},
-      {"Boundary", {"far_field"}},
-      {"Wall", {"rotation", "roughness_length", "sand_roughness", "slip_length", "model"}},
-      {"Inlet", {"flow_rate", "modulation"}},
+      
+      
+      
       {"Body", {"voxels", "fluid", "openings"}},
       {"Mesh", {"parts"}},
 

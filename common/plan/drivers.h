@@ -2,8 +2,9 @@
 
 #include <functional>
 #include <optional>
+#include <vector>
 
-#include "common/plan/lattice.h"
+#include "common/plan/ports.h"
 
 namespace cumulo {
 
@@ -20,22 +21,35 @@ struct GeometryHints {
   Vec3 narrowest = {1, 1, 1};
   // The fastest point in the flow that `initial.from` names, in m/s.
   double start_speed = 0;
+  // The faces and openings that fluid touches.
+  std::optional<std::vector<Port>> ports;
 };
 
 // What sets the fluid in motion, in SI units.
 struct Drivers {
   // The fastest speed that the case states, on a face or at the start.
   double given_speed = 0;
-  // The inlets' mean speed, and the volume that they bring each second.
+  // The inlets' mean speed, before any modulation, and the most that they bring each second.
   std::optional<double> inlet_speed;
-  double inflow = 0;
-  // The outlets' mean pressure or, with no outlet, the mean at the start.
+  double peak_inflow = 0;
+  // That inflow's mean speed in the outlets.
+  double outlet_speed = 0;
+  // The longest way from one open boundary to another, and how quickly any of them is modulated,
+  // in radians a second.
+  double path = 0;
+  double pulse_rate = 0;
+  // The outlets' mean pressure, which Windkessels raise, or, with no outlet, the mean at the start.
   double base_pressure = 0;
   double lowest_outlet_pressure = 0;
   // The spread of the outlets' pressures, and of those at the start with them.
   double outlet_pressure_range = 0;
   double pressure_range = 0;
+  // The boundaries that set a pressure, and the far fields.
   int outlets = 0;
+  int far_fields = 0;
+
+  // Whether any boundary holds the pressure. If none does, its mean counts as 0.
+  bool open() const { return outlets + far_fields > 0; }
 };
 
 // Samples a checked case's formulas. It refuses faces that no flow could satisfy.

@@ -10,7 +10,4 @@ namespace cumulo {
 double ExpectedSpeed(const v1::Case& spec, const Lattice& lattice, const Drivers& drivers,
                      const GeometryHints& hints);
 
-// In m^2/s.
-double KinematicViscosity(const v1::Fluid& fluid);
-
 }  // namespace cumulo

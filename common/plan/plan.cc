@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "common/case/check.h"
+#include "common/case/surroundings.h"
 #include "common/plan/expected_speed.h"
 #include "common/plan/output_volume.h"
 
@@ -88,9 +89,10 @@ void AddWarnings(const v1::Case& spec, Plan& plan) {
 
 double Plan::mach() const { return timing.expected_speed / kSoundSpeed; }
 
-absl::StatusOr<Plan> MakePlan(const v1::Case& spec, const GeometryHints& hints,
+absl::StatusOr<Plan> MakePlan(const v1::Case& given, const GeometryHints& hints,
                               const std::optional<Timing>& kept) {
-  CUMULO_RETURN_IF_ERROR(CheckCase(spec));
+  CUMULO_RETURN_IF_ERROR(CheckCase(given));
+  CUMULO_ASSIGN_OR_RETURN(const v1::Case spec, SpellOutSurroundings(given));
   Plan plan;
   CUMULO_ASSIGN_OR_RETURN(plan.lattice, MakeLattice(spec));
   CUMULO_ASSIGN_OR_RETURN(plan.drivers, FindDrivers(spec, plan.lattice, hints));

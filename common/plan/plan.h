@@ -45,7 +45,7 @@ struct Plan {
 };
 
 // Checks a case (CheckCase), and chooses its grid and time step. Faults are CaseErrors.
-absl::StatusOr<Plan> MakePlan(const v1::Case& spec, const GeometryHints& hints = {},
+absl::StatusOr<Plan> MakePlan(const v1::Case& given, const GeometryHints& hints = {},
                               const std::optional<Timing>& kept = {});
 
 v1::Warning MakeWarning(const std::string& code, const std::string& message);

@@ -1,5 +1,5 @@
 cumulo_library(grid
-  SOURCES cut_links.cc grid.cc link_tables.cc link_tracer.cc link_velocities.cc mend_links.cc
+  SOURCES conditions.cc cut_links.cc duct_flow.cc motion.cc patch_data.cc grid.cc link_tables.cc link_tracer.cc link_velocities.cc mend_links.cc
           solids.cc stencil.cc surfaces.cc survey.cc
   PUBLIC cumulo_geometry cumulo_plan
   PRIVATE Eigen3::Eigen TBB::tbb)

@@ -29,7 +29,7 @@ int Rank(const Surface& surface) {
       return surface.moving ? 3 : 1;
     case Rule::kOutlet:
       return 2;
-    case Rule::kSlip:
+    default:
       break;
   }
   return surface.body < 0 ? 4 : 1;

@@ -5,34 +5,36 @@
 
 #include <bit>
 #include <limits>
+#include <map>
 
-#include "worker/grid/link_velocities.h"
+#include "worker/grid/patch_data.h"
 
 namespace cumulo {
 namespace {
 
-// The row of a direction among those of a tile.
-size_t RowOf(uint32_t directions, int direction) {
-  return std::popcount(directions & ((1U << direction) - 1));
-}
-
 class Packer {
  public:
-  Packer(const Grid& grid, const CutLinks& cut, const std::vector<Surface>& surfaces)
-      : grid_(grid), cut_(cut), surfaces_(surfaces), place_of_link_(cut.links.size()) {}
+  Packer(const Grid& grid, const CutLinks& cut, const std::vector<Surface>& surfaces,
+         const std::vector<Condition>& conditions)
+      : grid_(grid),
+        cut_(cut),
+        surfaces_(surfaces),
+        conditions_(conditions),
+        places_(cut.links.size()) {}
 
-  absl::StatusOr<LinkTables> Pack(double velocity_unit) && {
+  absl::StatusOr<LinkTables> Pack(const Units& units) && {
     LayOutPatchTiles();
     if (tables_.returned_size > std::numeric_limits<uint32_t>::max()) {
       return OutOfMemory(
           "the surfaces cut more links than one device can number; use larger cells");
     }
-    tbb::enumerable_thread_specific<std::vector<Surface>> own_surfaces(surfaces_);
+    tbb::enumerable_thread_specific<std::map<int, Condition>> copies;
     std::vector<absl::Status> results(tables_.patch_tiles.size());
     tbb::parallel_for(size_t{0}, results.size(), [&](size_t tile) {
-      results[tile] = FillPatchTile(tile, own_surfaces.local(), velocity_unit);
+      results[tile] = FillPatchTile(tile, copies.local(), units.velocity());
     });
     for (const absl::Status& result : results) CUMULO_RETURN_IF_ERROR(result);
+    for (size_t patch = 0; patch < conditions_.size(); ++patch) MeterInflow(patch, units);
 
     LayOutCellTiles();
     tbb::parallel_for(size_t{0}, cut_.cells.size(), [&](size_t cell) { FillSources(cell); });
@@ -43,6 +45,7 @@ class Packer {
   struct Member {
     const CutCell* cell = nullptr;
     uint32_t directions = 0;
+    bool thin = false;
   };
 
   std::vector<std::vector<Member>> ListMembers() {
@@ -53,6 +56,7 @@ class Packer {
         std::vector<Member>& list = members[link.patch];
         if (list.empty() || list.back().cell != &cell) list.push_back({&cell});
         list.back().directions |= 1U << link.direction;
+        list.back().thin |= link.thin;
         tables_.patch_sizes[link.patch].weight += Weight(link.direction);
         tables_.patch_sizes[link.patch].cells = static_cast<int64_t>(list.size());
       }
@@ -77,9 +81,11 @@ class Packer {
   }
 
   void AddPatchTile(size_t patch, std::span<const Member> members) {
-    const Surface& surface = surfaces_[patch];
-    PatchTile tile = {surface.rule,
-                      surface.moving,
+    const Condition& condition = conditions_[patch];
+    PatchTile tile = {condition.rule,
+                      condition.moving,
+                      condition.driven,
+                      false,
                       static_cast<uint16_t>(patch),
                       0,
                       static_cast<uint32_t>(returned_rows_),
@@ -87,47 +93,59 @@ class Packer {
     for (size_t lane = 0; lane < kTileCells; ++lane) {
       const Member member = lane < members.size() ? members[lane] : Member{};
       tile.directions |= member.directions;
+      tile.thin |= member.thin;
       tile_members_.push_back(member.cell);
       tables_.patch_cells.push_back(member.cell == nullptr ? 0 : member.cell->id);
     }
-    const int rows = std::popcount(tile.directions);
-    returned_rows_ += rows;
-    if (tile.rule != Rule::kSlip) data_rows_ += (tile.moving ? 2 : 1) * (3 + rows);
+    returned_rows_ += (tile.thin ? 2 : 1) * std::popcount(tile.directions);
+    data_rows_ += CountDataRows(tile, condition);
     tables_.patch_tiles.push_back(tile);
   }
 
-  absl::Status FillPatchTile(size_t index, std::vector<Surface>& surfaces, double velocity_unit) {
+  // `copies` are this thread's of the conditions.
+  absl::Status FillPatchTile(size_t index, std::map<int, Condition>& copies, double velocity_unit) {
     const PatchTile& tile = tables_.patch_tiles[index];
-    const Lattice& lattice = grid_.lattice();
-    const size_t velocity_row = 3 + std::popcount(tile.directions);
-    for (size_t lane = 0; lane < kTileCells; ++lane) {
+    Condition& condition = copies.try_emplace(tile.patch, conditions_[tile.patch]).first->second;
+    const int rows = std::popcount(tile.directions);
+    for (int lane = 0; lane < kTileCells; ++lane) {
       const CutCell* cell = tile_members_[index * kTileCells + lane];
       if (cell == nullptr) break;
-      const auto put = [&](size_t row, double value) {
-        if (tile.rule == Rule::kSlip) return;
-        tables_.data[(tile.first_data_row + row) * kTileCells + lane] = static_cast<float>(value);
-      };
-      LinkVelocities velocities;
-      if (tile.moving) {
-        CUMULO_ASSIGN_OR_RETURN(velocities, FindLinkVelocities(lattice, cell->at, cut_.Of(*cell),
-                                                               tile.patch, surfaces[tile.patch]));
-      }
-      for (int axis = 0; axis < 3; ++axis) {
-        put(axis, cell->at[axis] + 0.5 - lattice.size[axis] / 2.);
-        if (tile.moving) put(velocity_row + axis, velocities.mean[axis] / velocity_unit);
-      }
       for (const CutLink& link : cut_.Of(*cell)) {
         if (link.patch != tile.patch) continue;
-        const size_t row = RowOf(tile.directions, link.direction);
-        PlaceOf(link) = (tile.first_row + row) * kTileCells + lane;
-        put(3 + row, tile.rule != Rule::kOutlet ? link.fraction
-                     : link.paired              ? kPassedLink
-                                                : kKeptLink);
-        if (tile.moving)
-          put(velocity_row + 3 + row, velocities.along[link.direction] / velocity_unit);
+        const uint32_t returned =
+            (tile.first_row + RowOf(tile.directions, link.direction)) * kTileCells + lane;
+        PlacesOf(link) = {returned, returned + rows * kTileCells};
       }
+      if (tile.rule == Rule::kSlip) continue;
+      CUMULO_RETURN_IF_ERROR(TileData(tile, tables_.data)
+                                 .FillLane(lane, grid_.lattice(), *cell, cut_.Of(*cell),
+                                           surfaces_[tile.patch], condition, velocity_unit));
     }
     return absl::OkStatus();
+  }
+
+  // Makes an inlet's links bring exactly its flow rate, and its other modes nothing.
+  void MeterInflow(size_t patch, const Units& units) {
+    const Condition& condition = conditions_[patch];
+    if (condition.rule != Rule::kInlet || !condition.moving) return;
+    std::vector<TileData> tiles;
+    for (const PatchTile& tile : tables_.patch_tiles) {
+      if (tile.patch == patch) tiles.emplace_back(tile, tables_.data);
+    }
+    const auto inflow = [&](int mode) {
+      double sum = 0;
+      for (const TileData& tile : tiles) sum += tile.Inflow(mode);
+      return sum;
+    };
+    const double steady = tables_.patch_sizes[patch].inflow = inflow(0);
+    if (!condition.flow_rate || *condition.flow_rate * steady <= 0) return;
+    const double wanted = tables_.patch_sizes[patch].inflow =
+        *condition.flow_rate / units.flow_rate();
+    for (int mode = condition.modes() - 1; mode >= 0; --mode) {
+      const double stray = mode == 0 ? 0 : inflow(mode);
+      for (TileData& tile : tiles)
+        tile.Mix(mode, wanted / steady, -stray / steady * wanted / steady);
+    }
   }
 
   void LayOutCellTiles() {
@@ -137,12 +155,13 @@ class Packer {
       tables_.cells[i] = cut_.cells[i].id;
       for (const CutLink& link : cut_.Of(cut_.cells[i])) {
         tables_.cell_tiles[i / kTileCells].directions |= 1U << link.direction;
+        tables_.cell_tiles[i / kTileCells].thin |= link.thin;
       }
     }
     uint32_t rows = 0;
     for (CellTile& tile : tables_.cell_tiles) {
       tile.first_row = rows;
-      rows += std::popcount(tile.directions);
+      rows += (tile.thin ? 2 : 1) * std::popcount(tile.directions);
     }
     tables_.sources.resize(size_t{rows} * kTileCells);
   }
@@ -150,10 +169,17 @@ class Packer {
   void FillSources(size_t index) {
     const CutCell& cell = cut_.cells[index];
     const CellTile& tile = tables_.cell_tiles[index / kTileCells];
+    const auto source = [&](size_t row) -> uint32_t& {
+      return tables_.sources[(tile.first_row + row) * kTileCells + index % kTileCells];
+    };
     for (const CutLink& link : cut_.Of(cell)) {
-      const size_t row = tile.first_row + RowOf(tile.directions, link.direction);
-      tables_.sources[row * kTileCells + index % kTileCells] =
-          PlaceOf(link.paired ? Reflection(cell, link) : link);
+      const int row = RowOf(tile.directions, link.direction);
+      source(row) = PlacesOf(link.paired ? Reflection(cell, link) : link).returned;
+      const CellId far =
+          link.thin ? grid_.IdOf(Neighbour(grid_.lattice(), cell.at, StepOf(link.direction))) : 0;
+      if (far == 0) continue;
+      source(row + std::popcount(tile.directions)) =
+          PlacesOf(*cut_.Find(far, Opposite(link.direction))).leaving;
     }
   }
 
@@ -163,21 +189,24 @@ class Packer {
     const Int3 step = StepOf(link.direction);
     const Int3 along = AlongFaces(grid_.lattice(), cell.at, step);
     const CellId id = grid_.IdOf(Neighbour(grid_.lattice(), cell.at, along));
-    const auto links = cut_.Of(*std::ranges::lower_bound(cut_.cells, id, {}, &CutCell::id));
-    const int direction =
-        DirectionOf(step[0] - 2 * along[0], step[1] - 2 * along[1], step[2] - 2 * along[2]);
-    return *std::ranges::find(links, direction, &CutLink::direction);
+    return *cut_.Find(
+        id, DirectionOf(step[0] - 2 * along[0], step[1] - 2 * along[1], step[2] - 2 * along[2]));
   }
 
-  uint32_t& PlaceOf(const CutLink& link) { return place_of_link_[&link - cut_.links.data()]; }
+  // In the buffer of returned populations. What leaves is there only for a thin link.
+  struct Places {
+    uint32_t returned, leaving;
+  };
+  Places& PlacesOf(const CutLink& link) { return places_[&link - cut_.links.data()]; }
 
   const Grid& grid_;
   const CutLinks& cut_;
   const std::vector<Surface>& surfaces_;
+  const std::vector<Condition>& conditions_;
   LinkTables tables_;
   // By tile and lane.
   std::vector<const CutCell*> tile_members_;
-  std::vector<uint32_t> place_of_link_;
+  std::vector<Places> places_;
   // Row 0 stays zero, for links that are not cut.
   size_t returned_rows_ = 1;
   size_t data_rows_ = 0;
@@ -186,8 +215,9 @@ class Packer {
 }  // namespace
 
 absl::StatusOr<LinkTables> PackLinks(const Grid& grid, const CutLinks& cut,
-                                     const std::vector<Surface>& surfaces, double velocity_unit) {
-  return Packer(grid, cut, surfaces).Pack(velocity_unit);
+                                     const std::vector<Surface>& surfaces,
+                                     const std::vector<Condition>& conditions, const Units& units) {
+  return Packer(grid, cut, surfaces, conditions).Pack(units);
 }
 
 }  // namespace cumulo

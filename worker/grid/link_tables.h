@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "worker/grid/cut_links.h"
+#include "worker/grid/conditions.h"
 #include "worker/kernels/boundary/apply.h"
 
 namespace cumulo {
@@ -22,6 +22,8 @@ struct LinkTables {
     int64_t cells = 0;
     // The sum of its links' lattice weights: a sixth of its area.
     double weight = 0;
+    // The mass that an inlet's links bring each step, before any modulation.
+    double inflow = 0;
   };
   std::vector<PatchSize> patch_sizes;
 
@@ -34,8 +36,8 @@ struct LinkTables {
   }
 };
 
-// `velocity_unit` is in m/s. Positions are measured from the middle of the lattice.
 absl::StatusOr<LinkTables> PackLinks(const Grid& grid, const CutLinks& cut,
-                                     const std::vector<Surface>& surfaces, double velocity_unit);
+                                     const std::vector<Surface>& surfaces,
+                                     const std::vector<Condition>& conditions, const Units& units);
 
 }  // namespace cumulo

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "common/plan/drivers.h"
-
 namespace cumulo {
 namespace {
 
@@ -17,10 +15,10 @@ double Reach(std::span<const CutLink> links, int axis, int way) {
   return link == links.end() ? 0.5 : link->fraction;
 }
 
-// What the links of an inlet cell miss of the flow out through its share of the face, in m/s. The
+// What the links of an inlet cell miss of the flow out through its share of the face. The
 // links integrate over one square cell by Simpson's rule, which is right away from walls.
 double MissingOutflow(const Lattice& lattice, const Int3& cell, std::span<const CutLink> links,
-                      int face, VectorFormula& velocity) {
+                      int face, VelocityField velocity) {
   const int normal = face / 2;
   const std::array<int, 2> axes = {(normal + 1) % 3, (normal + 2) % 3};
   std::array<double, 2> low;
@@ -58,29 +56,43 @@ double MissingOutflow(const Lattice& lattice, const Int3& cell, std::span<const 
 
 }  // namespace
 
-absl::StatusOr<LinkVelocities> FindLinkVelocities(const Lattice& lattice, const Int3& cell,
-                                                  std::span<const CutLink> links, int patch,
-                                                  Surface& surface) {
+LinkVelocities FindLinkVelocities(const Lattice& lattice, const Int3& cell,
+                                  std::span<const CutLink> links, int patch, bool whole_share,
+                                  VelocityField velocity) {
   LinkVelocities found;
   double weights = 0;
   for (const CutLink& link : links) {
     if (link.patch != patch) continue;
-    const Vec3 velocity = surface.velocity(PointOn(lattice, cell, link));
-    found.along[link.direction] = Dot(velocity, Vec3::From(StepOf(link.direction)));
-    found.mean += Weight(link.direction) * velocity;
+    const Vec3 at_link = velocity(PointOn(lattice, cell, link));
+    found.along[link.direction] = Dot(at_link, Vec3::From(StepOf(link.direction)));
+    found.mean += Weight(link.direction) * at_link;
     weights += Weight(link.direction);
   }
   found.mean = found.mean / weights;
-  if (surface.rule == Rule::kInlet) {
-    const double extra =
-        MissingOutflow(lattice, cell, links, patch, surface.velocity) / (6 * weights);
-    for (double& along : found.along) along += extra;
-    found.mean += extra * OutwardNormal(patch);
-  }
-  if (!std::isfinite(Norm(found.mean))) {
-    return NotFinite(surface.velocity_field, lattice.Center(cell), lattice.dimensions);
-  }
+  if (!whole_share) return found;
+  const double extra = MissingOutflow(lattice, cell, links, patch, velocity) / (6 * weights);
+  for (double& along : found.along) along += extra;
+  found.mean += extra * OutwardNormal(patch);
   return found;
+}
+
+WallView ViewWall(std::span<const CutLink> links, int patch) {
+  WallView mean;
+  WallView nearest = {{}, 2};
+  double weights = 0;
+  for (const CutLink& link : links) {
+    if (link.patch != patch) continue;
+    const WallView own = {
+        *link.normal,
+        link.fraction * std::abs(Dot(*link.normal, Vec3::From(StepOf(link.direction))))};
+    mean.normal += Weight(link.direction) * own.normal;
+    mean.distance += Weight(link.direction) * own.distance;
+    weights += Weight(link.direction);
+    if (own.distance < nearest.distance) nearest = own;
+  }
+  // In a narrow gap the two sides cancel.
+  if (Norm(mean.normal) < 0.5 * weights) return {Normalized(nearest.normal), nearest.distance};
+  return {Normalized(mean.normal), mean.distance / weights};
 }
 
 }  // namespace cumulo

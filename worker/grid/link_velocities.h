@@ -1,22 +1,36 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <span>
 
 #include "worker/grid/cut_links.h"
 
 namespace cumulo {
 
-// How a surface moves where one cell's links meet it, in m/s.
+// How a surface moves where one cell's links meet it.
 struct LinkVelocities {
   Vec3 mean;
   // By direction, the velocity's product with the link's step.
   std::array<double, kDirections> along = {};
 };
 
-// `links` are all of the cell's; those of other patches only tell how far the cell reaches. At an
-// inlet, the links together carry the flow through the cell's whole share of the face.
-absl::StatusOr<LinkVelocities> FindLinkVelocities(const Lattice& lattice, const Int3& cell,
-                                                  std::span<const CutLink> links, int patch,
-                                                  Surface& surface);
+using VelocityField = absl::FunctionRef<Vec3(const Vec3& point)>;
+
+// `links` are all of the cell's; those of other patches only tell how far the cell reaches. With
+// `whole_share`, a face's links together carry the flow through the cell's whole share of it.
+LinkVelocities FindLinkVelocities(const Lattice& lattice, const Int3& cell,
+                                  std::span<const CutLink> links, int patch, bool whole_share,
+                                  VelocityField velocity);
+
+// A wall as one cell's links see it.
+struct WallView {
+  // A unit vector, into the fluid.
+  Vec3 normal;
+  // In cells.
+  double distance = 0;
+};
+
+WallView ViewWall(std::span<const CutLink> links, int patch);
 
 }  // namespace cumulo

@@ -4,22 +4,16 @@
 #include <absl/strings/str_cat.h>
 
 #include "common/case/faces.h"
+#include "common/case/velocity_profile.h"
 #include "common/plan/drivers.h"
 
 namespace cumulo {
 namespace {
 
-Rule RuleOf(const v1::Boundary& boundary) {
-  switch (boundary.kind_case()) {
-    case v1::Boundary::kSlip:
-      return Rule::kSlip;
-    case v1::Boundary::kInlet:
-      return Rule::kInlet;
-    case v1::Boundary::kOutlet:
-      return Rule::kOutlet;
-    default:
-      return Rule::kWall;
-  }
+Rule RuleOf(const v1::Boundary& boundary, bool on_face) {
+  if (SetsPressure(boundary) || boundary.has_far_field()) return Rule::kOutlet;
+  if (boundary.has_inlet()) return Rule::kInlet;
+  return boundary.has_slip() && on_face ? Rule::kSlip : Rule::kWall;
 }
 
 absl::StatusOr<Surface> MakeSurface(const std::string& name, const v1::Boundary& boundary,
@@ -28,15 +22,10 @@ absl::StatusOr<Surface> MakeSurface(const std::string& name, const v1::Boundary&
   surface.name = name;
   surface.boundary = boundary;
   surface.field = field;
-  surface.rule = RuleOf(boundary);
-  surface.pressure = boundary.outlet().pressure();
-  const bool inlet = boundary.has_inlet();
-  surface.velocity_field = absl::StrCat(field, inlet ? ".inlet" : ".wall", ".velocity");
-  CUMULO_ASSIGN_OR_RETURN(
-      surface.velocity,
-      VectorFormula::Parse(inlet ? boundary.inlet().velocity() : boundary.wall().velocity(),
-                           parameters, surface.velocity_field));
-  surface.moving = !surface.velocity.constant() || surface.velocity({}) != Vec3{};
+  surface.rule = RuleOf(boundary, field.starts_with("boundaries"));
+  CUMULO_ASSIGN_OR_RETURN(VelocityProfile velocity,
+                          VelocityProfile::Of(boundary, parameters, field, Vec3::Unit(0), 1));
+  surface.moving = !velocity.constant() || velocity({}) != Vec3{};
   return surface;
 }
 

@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "common/case/formula.h"
 #include "common/plan/lattice.h"
 #include "common/status.h"
 #include "cumulo/v1/case.pb.h"
@@ -27,14 +26,10 @@ struct Surface {
   // Of a face or an opening.
   std::optional<Plane> plane;
 
+  // kWall, kSlip, kInlet or kOutlet. Its Condition may refine that.
   Rule rule = Rule::kWall;
-  // Whether `velocity`, in m/s, may be other than zero.
+  // Whether the case gives it a velocity.
   bool moving = false;
-  VectorFormula velocity;
-  // Where the case gives the velocity.
-  std::string velocity_field;
-  // Of an outlet, in Pa.
-  double pressure = 0;
 
   bool is_given() const { return boundary.kind_case() != v1::Boundary::KIND_NOT_SET; }
   bool is_opening() const { return body >= 0 && plane.has_value(); }

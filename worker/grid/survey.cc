@@ -1,5 +1,7 @@
 #include "worker/grid/survey.h"
 
+#include "worker/grid/motion.h"
+
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
@@ -59,38 +61,18 @@ absl::Status CheckSolids(const v1::Case& spec, const Lattice& lattice, const Sol
   return absl::OkStatus();
 }
 
-absl::StatusOr<GeometryHints> Survey(const Grid& grid, const Solids& solids, const CutLinks& cut,
-                                     std::vector<Surface> surfaces) {
+GeometryHints Survey(const Grid& grid, const Solids& solids, const CutLinks& cut,
+                     const std::vector<Surface>& surfaces) {
   const Lattice& lattice = grid.lattice();
   GeometryHints hints;
   hints.is_fluid = [&grid](const Int3& cell) { return grid.IdOf(cell) != 0; };
   hints.porosity = static_cast<double>(grid.fluid_cells()) / static_cast<double>(lattice.cells());
   for (int axis = 0; axis < 3; ++axis) hints.narrowest[axis] = solids.Narrowest(axis);
 
-  // The flow that each body's motion would pump, with and without its sign.
-  std::vector<double> net(surfaces.size());
-  std::vector<double> gross(surfaces.size());
   for (const CutCell& cell : cut.cells) {
     for (const CutLink& link : cut.Of(cell)) {
-      if (link.patch < kFaces) continue;
-      const double weight = 6 * Weight(link.direction);
-      hints.surface_area += weight * lattice.cell_volume() / lattice.cell_size;
-      Surface& surface = surfaces[link.patch];
-      if (!surface.moving) continue;
-      const Vec3 point = PointOn(lattice, cell.at, link);
-      const Vec3 velocity = surface.velocity(point);
-      if (!std::isfinite(Norm(velocity))) {
-        return NotFinite(surface.velocity_field, point, lattice.dimensions);
-      }
-      hints.surface_speed = std::max(hints.surface_speed, Norm(velocity));
-      net[link.patch] += weight * Dot(velocity, Vec3::From(StepOf(link.direction)));
-      gross[link.patch] += weight * Norm(velocity);
-    }
-  }
-  for (size_t patch = kFaces; patch < surfaces.size(); ++patch) {
-    if (std::abs(net[patch]) > 0.1 * gross[patch]) {
-      return CaseError(surfaces[patch].velocity_field,
-                       "it would pump fluid through the wall; a wall can only slide along itself");
+      if (link.patch >= kFaces && !surfaces[link.patch].is_opening())
+        hints.surface_area += AreaOf(lattice, link);
     }
   }
   return hints;

@@ -13,7 +13,7 @@ absl::Status CheckBodies(const Lattice& lattice, const Scene& scene, const Solid
                          const CutLinks& cut, const std::vector<Surface>& surfaces);
 
 // What the planner should know of the bodies. It refers to `grid`.
-absl::StatusOr<GeometryHints> Survey(const Grid& grid, const Solids& solids, const CutLinks& cut,
-                                     std::vector<Surface> surfaces);
+GeometryHints Survey(const Grid& grid, const Solids& solids, const CutLinks& cut,
+                     const std::vector<Surface>& surfaces);
 
 }  // namespace cumulo

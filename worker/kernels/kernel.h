@@ -2,7 +2,9 @@
 
 #include <variant>
 
+#include "worker/kernels/boundary/absorb.h"
 #include "worker/kernels/boundary/apply.h"
+#include "worker/kernels/boundary/drive.h"
 #include "worker/kernels/boundary/gather.h"
 #include "worker/kernels/measure/copy_state.h"
 #include "worker/kernels/measure/fields.h"
@@ -20,7 +22,7 @@ namespace cumulo {
 //            see cuda/warp_lanes.h and cpu/simd_lanes.h.
 //   kStartsEarly, if it calls Lanes::AwaitEarlierLaunches.
 // The sweep alone has a loop of its own for each back end.
-struct Kernel : std::variant<Sweep, GatherLinks, ApplyLinks, SumMonitors, SampleProbes, ReadFlow,
+struct Kernel : std::variant<Sweep, GatherLinks, ApplyLinks, DriveInlets, AbsorbWaves, SumMonitors, SampleProbes, ReadFlow,
                              WriteFlow, CopyState, SetClock> {
   using variant::variant;
 

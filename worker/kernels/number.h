@@ -43,6 +43,37 @@ CUMULO_INLINE R AtLeast(const R& value, const R& floor) {
   return Select(value < floor, floor, value);
 }
 
+template <class R>
+CUMULO_INLINE R AtMost(const R& value, const R& ceiling) {
+  return Select(value > ceiling, ceiling, value);
+}
+
+template <class R>
+CUMULO_INLINE R Sqrt(const R& x) {
+  using std::sqrt;
+  return sqrt(x);
+}
+
+// To about 1e-6, which is all that the GPU's own instructions give.
+template <class R>
+CUMULO_INLINE R QuickLog(const R& x) {
+#ifdef __CUDA_ARCH__
+  return __logf(x);
+#else
+  using std::log;
+  return log(x);
+#endif
+}
+template <class R>
+CUMULO_INLINE R QuickCos(const R& x) {
+#ifdef __CUDA_ARCH__
+  return __cosf(x);
+#else
+  using std::cos;
+  return cos(x);
+#endif
+}
+
 // A fixed number of values, held in registers.
 template <class R, int kSize>
 struct Values {
@@ -64,6 +95,33 @@ using Vector = Values<R, 3>;
 template <class R>
 CUMULO_INLINE R Dot(const Vector<R>& a, const Vector<R>& b) {
   return Fma(a[0], b[0], Fma(a[1], b[1], a[2] * b[2]));
+}
+
+// a + times * b.
+template <class R>
+CUMULO_INLINE Vector<R> Plus(const Vector<R>& a, const R& times, const Vector<R>& b) {
+  return {Fma(times, b[0], a[0]), Fma(times, b[1], a[1]), Fma(times, b[2], a[2])};
+}
+
+// The part of a vector that is normal to a unit vector.
+template <class R>
+CUMULO_INLINE Vector<R> Across(const Vector<R>& v, const Vector<R>& unit) {
+  return Plus(v, -Dot(v, unit), unit);
+}
+
+// The same vector in every lane.
+template <class R>
+CUMULO_INLINE Vector<R> Spread(const Vector<float>& v) {
+  return {R(v[0]), R(v[1]), R(v[2])};
+}
+
+// A symmetric matrix, as xx, yy, zz, xy, xz and yz.
+template <class R>
+using Symmetric = Values<R, 6>;
+
+template <class R>
+CUMULO_INLINE Vector<R> Times(const Symmetric<R>& m, const Vector<R>& v) {
+  return {Dot<R>({m[0], m[3], m[4]}, v), Dot<R>({m[3], m[1], m[5]}, v), Dot<R>({m[4], m[5], m[2]}, v)};
 }
 
 }  // namespace cumulo

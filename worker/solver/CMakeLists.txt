@@ -2,7 +2,11 @@ compile_protos(checkpoint ROOT ${PROJECT_SOURCE_DIR} FOLDER worker/solver NAMES 
 cumulo_library(solver
   SOURCES
     ${checkpoint}
+    absorbing_layers.cc
     boundaries.cc
+    eddies.cc
+    patches.cc
+    signals.cc
     capacity.cc
     cell_words.cc
     checkpoint_file.cc

@@ -2,29 +2,48 @@
 
 #include "worker/kernels/boundary/apply.h"
 #include "worker/kernels/boundary/gather.h"
-#include "worker/kernels/buffer.h"
-#include "worker/solver/setup.h"
+#include "worker/solver/patches.h"
 
 namespace cumulo {
 
 // The cut links on a device.
 class Boundaries {
  public:
-  Boundaries(Device& device, const Setup& setup);
+  Boundaries(Device& device, const Setup& setup)
+      : Boundaries(device, setup, MakePatchTables(setup)) {}
 
   bool empty() const { return patch_tiles_.size() == 0; }
 
-  // The kernels that go with a sweep. `totals` has an entry for each patch, or is null.
-  GatherLinks Gather(const Sweep& sweep, PatchTotals* totals) const;
-  ApplyLinks Apply(const Sweep& sweep) const;
+  // Call it before launching a step. It returns how many steps from that one on may be launched.
+  int64_t PrepareFrom(int64_t step) { return signals_.PrepareFrom(step); }
+  // These launch what goes before and after a sweep. `totals` has an entry for each patch, or is
+  // null.
+  void Gather(const Sweep& sweep, int64_t step, PatchTotals* totals) const;
+  void Apply(const Sweep& sweep, int64_t step, PatchTotals* totals) const;
 
-  std::map<std::string, std::span<std::byte>> Memories() const;
+  // Goes back to step 0.
+  void Reset();
+  // All that they carry into a step.
+  std::span<std::byte> Memory(int64_t step) const { return states_[step % 2].memory(); }
 
   // The value of a PatchTotals quantity, in lattice units.
   double Read(const PatchTotals& totals, int quantity) const;
 
  private:
+  Boundaries(Device& device, const Setup& setup, PatchTables tables);
+
+  Device& device_;
   Buffer<Patch> patches_;
+  Buffer<Control> controls_;
+  Buffer<int> open_;
+  bool has_windkessel_;
+  std::vector<PatchState> first_states_;
+  // Steps take turns.
+  std::array<Buffer<PatchState>, 2> states_;
+  SignalTable signals_;
+  Buffer<DrivenTile> driven_tiles_;
+  Buffer<Wave> waves_;
+
   Buffer<PatchTile> patch_tiles_;
   Buffer<CellId> patch_cells_;
   Buffer<float> data_;
@@ -32,9 +51,6 @@ class Boundaries {
   Buffer<CellTile> cell_tiles_;
   Buffer<CellId> cells_;
   Buffer<uint32_t> sources_;
-  Buffer<Total> accounts_;
-  Buffer<Total> settled_accounts_;
-  bool has_outlet_;
   float moment_units_;
   float reference_density_;
 };

@@ -1,6 +1,5 @@
 #include "worker/solver/describe.h"
 
-#include "common/plan/expected_speed.h"
 #include "common/version.h"
 
 namespace cumulo {

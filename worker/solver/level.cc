@@ -42,13 +42,14 @@ Level::Level(Device& device, const Setup& setup)
               .fluid = fluid_.data(),
               .flat = setup.grid->flat()},
       boundaries_(device, setup),
+      layers_(device, setup),
       relaxation_{static_cast<float>(1 / (3 * setup.plan.viscosity + 0.5))},
       force_(MakeForce(setup)),
       clock_(device, 1) {}
 
 void Level::Advance(int64_t steps) {
   while (steps > 0) {
-    const int64_t count = std::min(steps, kMostRecordedSteps);
+    const int64_t count = std::min({steps, kMostRecordedSteps, boundaries_.PrepareFrom(step_)});
     clock_start_ = step_;
     device_.Launch(SetClock{.start = clock_.data(), .step = clock_start_});
     Device::Recording& recording = recordings_[{count, step_ % 2}];
@@ -66,14 +67,24 @@ void Level::Advance(int64_t steps) {
 void Level::Clear() {
   step_ = 0;
   for (const Buffer<float>& state : states_) device_.Clear(state.data(), state.bytes());
-  for (const auto& [name, memory] : Memories()) device_.Clear(memory.data(), memory.size());
+  for (const auto& [name, memory] : Memories()) {
+    if (!memory.empty()) device_.Clear(memory.data(), memory.size());
+  }
+  boundaries_.Reset();
+}
+
+std::map<std::string, std::span<std::byte>> Level::Memories() const {
+  return {{"patches", boundaries_.Memory(step_)}, {"absorbing_layers", layers_.Memory()}};
 }
 
 ReadFlow Level::Read(const Buffer<CellId>& cells, int64_t count, Buffer<Flow<float>>& flows) const {
   return {count, count * ReadFlow::kBytesACell, state(), force_, cells.data(), flows.data()};
 }
 
-void Level::Step(PatchTotals* totals) { LaunchStep(step_++, totals); }
+void Level::Step(PatchTotals* totals) {
+  boundaries_.PrepareFrom(step_);
+  LaunchStep(step_++, totals);
+}
 
 void Level::LaunchStep(int64_t step, PatchTotals* totals) {
   const Sweep sweep = {.items = static_cast<int64_t>(runs_.size()),
@@ -86,10 +97,10 @@ void Level::LaunchStep(int64_t step, PatchTotals* totals) {
                        .force = force_,
                        .clock = {clock_.data(), step - clock_start_},
                        .beside_previous = !boundaries_.empty()};
-  if (boundaries_.empty()) return device_.Launch(sweep);
-  device_.Launch(boundaries_.Gather(sweep, totals));
+  boundaries_.Gather(sweep, step, totals);
   device_.Launch(sweep);
-  device_.Launch(boundaries_.Apply(sweep));
+  boundaries_.Apply(sweep, step, totals);
+  layers_.Absorb(sweep);
 }
 
 }  // namespace cumulo

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "worker/kernels/measure/fields.h"
+#include "worker/solver/absorbing_layers.h"
 #include "worker/solver/boundaries.h"
 
 namespace cumulo {
@@ -23,7 +24,7 @@ class Level {
   // Goes back to rest at step 0.
   void Clear();
   // What the next steps depend on beside the state: device memory, by name.
-  std::map<std::string, std::span<std::byte>> Memories() const { return boundaries_.Memories(); }
+  std::map<std::string, std::span<std::byte>> Memories() const;
 
   // The kernel that reads the flow in the first `count` of some cells.
   ReadFlow Read(const Buffer<CellId>& cells, int64_t count, Buffer<Flow<float>>& flows) const;
@@ -45,6 +46,7 @@ class Level {
   Buffer<uint32_t> fluid_;
   BrickView bricks_;
   Boundaries boundaries_;
+  AbsorbingLayers layers_;
   Relaxation relaxation_;
   BodyForce force_;
 

@@ -32,7 +32,7 @@ void ResolveReference(v1::Case& spec, const Plan& plan, const Outline& outline) 
 }
 
 void ResolveBody(v1::Body& body) {
-  body.mutable_surface()->mutable_wall();
+  if (!body.surface().has_slip()) body.mutable_surface()->mutable_wall();
   if (body.has_cylinder() && body.cylinder().axis().empty()) {
     Assign(*body.mutable_cylinder()->mutable_axis(), Vec3::Unit(2), 3);
   }

@@ -43,7 +43,7 @@ void ReadMonitors(const MonitorTotals& totals, const Setup& setup, Reading& read
   const double excess = Signed(totals.excess_density) / MonitorTotals::kUnitsOfDensity;
   reading.top_speed_squared = std::bit_cast<float>(static_cast<uint32_t>(totals.fastest >> 32));
   reading.fastest_cell = setup.grid->CellOf(static_cast<CellId>(totals.fastest));
-  reading.mean_density = plan.drivers.outlets == 0 ? excess / cells : 0;
+  reading.mean_density = plan.drivers.open() ? 0 : excess / cells;
 
   Vec3 mean;
   for (int axis = 0; axis < plan.lattice.dimensions; ++axis) {
@@ -131,11 +131,12 @@ Reading Sampler::Read(const Row& row, const std::byte* bytes) const {
   reading.sample.set_step(row.step);
   reading.sample.set_time(setup_.plan.TimeOf(row.step));
   ReadMonitors(*reinterpret_cast<const MonitorTotals*>(bytes), setup_, reading);
+  const auto* totals = reinterpret_cast<const PatchTotals*>(bytes + sizeof(MonitorTotals));
+  reading.mean_density -= level_.boundaries().Read(totals[0], PatchTotals::kDensityOffset) /
+                          std::max(row.measured_steps, 1);
   const auto* flows = reinterpret_cast<const Flow<float>*>(bytes + probes_offset_);
   for (int i = 0; i < setup_.resolved.probes_size(); ++i) ReadProbe(i, flows[i], setup_, reading);
   if (row.measured_steps == 0) return reading;
-
-  const auto* totals = reinterpret_cast<const PatchTotals*>(bytes + sizeof(MonitorTotals));
   for (int patch = 0; patch < static_cast<int>(setup_.surfaces.size()); ++patch) {
     if (patch < kFaces && setup_.plan.lattice.periodic[patch / 2]) continue;
     ReadPatch(patch, totals[patch], row.measured_steps, reading);

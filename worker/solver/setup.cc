@@ -3,6 +3,8 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
+#include "common/case/surroundings.h"
+#include "worker/grid/motion.h"
 #include "worker/grid/stencil.h"
 #include "worker/grid/survey.h"
 #include "worker/solver/capacity.h"
@@ -58,17 +60,21 @@ absl::Status AddStencils(const v1::Case& spec, Setup& setup) {
   return absl::OkStatus();
 }
 
-// The kernels do not take back what streams through a thin link yet.
-CutLinks WithoutThinLinks(const CutLinks& cut) {
-  CutLinks kept;
-  for (CutCell cell : cut.cells) {
-    const size_t first = kept.links.size();
-    std::ranges::remove_copy(cut.Of(cell), std::back_inserter(kept.links), true, &CutLink::thin);
-    cell.first_link = first;
-    cell.link_count = static_cast<int>(kept.links.size() - first);
-    if (cell.link_count > 0) kept.cells.push_back(cell);
-  }
-  return kept;
+// Chooses the time step, and packs the links for it.
+absl::Status PlanBoundaries(const v1::Case& spec, const Scene& scene, const CutLinks& cut,
+                            GeometryHints hints, const SetupOptions& options, Setup& setup) {
+  const Lattice& lattice = setup.grid->lattice();
+  const std::vector<Port> ports = FindPorts(lattice, cut, setup.surfaces);
+  std::ranges::copy_if(ports, std::back_inserter(hints.ports.emplace()),
+                       [](const Port& port) { return port.area > 0; });
+  CUMULO_ASSIGN_OR_RETURN(hints.surface_speed,
+                          FindSurfaceSpeed(spec, lattice, cut, setup.surfaces));
+  CUMULO_ASSIGN_OR_RETURN(setup.plan, MakePlan(spec, hints, options.kept_timing));
+  CUMULO_ASSIGN_OR_RETURN(setup.conditions,
+                          MakeConditions(spec, setup.plan, scene, cut, setup.surfaces, ports));
+  CUMULO_ASSIGN_OR_RETURN(
+      setup.links, PackLinks(*setup.grid, cut, setup.surfaces, setup.conditions, setup.plan.units));
+  return absl::OkStatus();
 }
 
 void WarnIfCoarse(const Outline& outline, Setup& setup) {
@@ -82,9 +88,10 @@ void WarnIfCoarse(const Outline& outline, Setup& setup) {
 
 }  // namespace
 
-absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& spec, const InputFiles& files,
-                                const SetupOptions& options) {
-  CUMULO_ASSIGN_OR_RETURN(const Plan outline_plan, MakePlan(spec));
+absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& given,
+                                const InputFiles& files, const SetupOptions& options) {
+  CUMULO_ASSIGN_OR_RETURN(const Plan outline_plan, MakePlan(given));
+  CUMULO_ASSIGN_OR_RETURN(const v1::Case spec, SpellOutSurroundings(given));
   const Lattice& lattice = outline_plan.lattice;
   CUMULO_ASSIGN_OR_RETURN(Scene scene, LoadScene(spec, files));
   const BrickShape shape = device.ChooseBricks(lattice.size[0], lattice.size[1]);
@@ -102,14 +109,12 @@ absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& spec, cons
 
   const CutLinks cut = FindCutLinks(*setup.grid, solids, setup.surfaces);
   CUMULO_RETURN_IF_ERROR(CheckBodies(lattice, scene, solids, cut, setup.surfaces));
-  CUMULO_ASSIGN_OR_RETURN(GeometryHints hints, Survey(*setup.grid, solids, cut, setup.surfaces));
+  GeometryHints hints = Survey(*setup.grid, solids, cut, setup.surfaces);
   if (spec.initial().has_from()) {
     CUMULO_ASSIGN_OR_RETURN(setup.earlier_flow, ReadEarlierFlow(spec, files, lattice));
     hints.start_speed = setup.earlier_flow->SpeedToAllowFor(outline_plan.drivers.given_speed);
   }
-  CUMULO_ASSIGN_OR_RETURN(setup.plan, MakePlan(spec, hints, options.kept_timing));
-  CUMULO_ASSIGN_OR_RETURN(setup.links, PackLinks(*setup.grid, WithoutThinLinks(cut), setup.surfaces,
-                                                 setup.plan.units.velocity()));
+  CUMULO_RETURN_IF_ERROR(PlanBoundaries(spec, scene, cut, std::move(hints), options, setup));
   if (options.needs_room) {
     CUMULO_RETURN_IF_ERROR(CheckCapacity(device, *setup.grid, setup.links.bytes()));
   }

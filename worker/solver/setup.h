@@ -18,7 +18,9 @@ struct Setup {
   v1::Case resolved;
   Plan plan;
   std::shared_ptr<const Grid> grid;
+  // Both by patch.
   std::vector<Surface> surfaces;
+  std::vector<Condition> conditions;
   LinkTables links;
   // By probe.
   std::vector<std::vector<WeightedCell>> stencils;
@@ -42,7 +44,7 @@ struct SetupOptions {
 };
 
 // Lays a case out for a device, and takes nothing from it yet. Errors are as for Simulation.
-absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& spec, const InputFiles& files,
-                                const SetupOptions& options = {});
+absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& given,
+                                const InputFiles& files, const SetupOptions& options = {});
 
 }  // namespace cumulo

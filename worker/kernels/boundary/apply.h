@@ -1,19 +1,22 @@
 #pragma once
 
+#include "worker/kernels/boundary/control.h"
 #include "worker/kernels/boundary/links.h"
 #include "worker/kernels/sweep/sweep.h"
 
 namespace cumulo {
 
 // Cells with cut links, of any patches. Each is in one such tile.
-struct alignas(8) CellTile {
+struct alignas(16) CellTile {
   // A bit, and a row of sources, for each direction in which any of the cells has a cut link.
   uint32_t directions;
   uint32_t first_row;
+  // Whether as many rows follow again, for what the sweep brought through thin walls.
+  bool thin;
 };
 
-// Adds to the swept state what the cut links should have brought, and closes the step's accounts.
-// An item is a tile; the last item is the accounts.
+// Adds to the swept state what the cut links should have brought, and controls the patches. The
+// first items are the patches, a tile of them each, and the rest are the tiles of cells.
 struct ApplyLinks {
   static constexpr char kName[] = "apply_links";
   static constexpr int kGrain = 1;
@@ -28,18 +31,15 @@ struct ApplyLinks {
   float* state;
   BodyForce force;
   Clock clock;
-  Total* accounts;
-  Total* settled_accounts;
-  int account_count;
-  // This account starts each step from zero. The others run on.
-  int cleared_account;
+  ControlPatches control;
 
   template <class Model, class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     for (int64_t item = begin; item < end; ++item) {
-      if (item == items - 1) return SettleAccounts<Lanes>();
-      for (int lane = 0; lane < kTileCells; lane += Lanes::kWidth) {
-        RunLanes<Model, Lanes>(item, lane);
+      const int64_t tile = item - (control.count + kTileCells - 1) / kTileCells;
+      if (tile < 0) RunControl<Lanes>(item * kTileCells);
+      for (int lane = 0; tile >= 0 && lane < kTileCells; lane += Lanes::kWidth) {
+        RunLanes<Model, Lanes>(tile, lane);
       }
     }
   }
@@ -64,6 +64,14 @@ struct ApplyLinks {
       incoming[Opposite(out)] = Lanes::Gather(returned, places[out]);
     });
 
+    if (tile.thin) {
+      const uint32_t* more = rows + Lanes::CountBits(tile.directions) * kTileCells;
+      ForEachRow(tile.directions, [&](auto out, int row) {
+        incoming[Opposite(out)] -=
+            Lanes::Gather(returned, Lanes::LoadPlaces(more + row * kTileCells));
+      });
+    }
+
     auto raw = Unsettle<Model>(swept, kick);
     const auto brought = Keep<Model>(ToMoments(incoming));
     Unroll<Model::kWords>([&](auto word) { raw[word] += brought[word]; });
@@ -71,12 +79,11 @@ struct ApplyLinks {
   }
 
   template <class Lanes>
-  CUMULO_INLINE void SettleAccounts() const {
+  CUMULO_INLINE void RunControl(int64_t first) const {
     Lanes::AwaitEarlierLaunches();
-    Lanes::ForEach(0, account_count, [&](int64_t account) {
-      settled_accounts[account] = accounts[account];
-      if (account == cleared_account) accounts[account] = 0;
-    });
+    const int64_t end = first + kTileCells < control.count ? first + kTileCells : control.count;
+    Lanes::ForEach(first, end,
+                   [&](int64_t patch) { control.Run(static_cast<int>(patch), clock.step()); });
   }
 };
 

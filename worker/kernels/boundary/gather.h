@@ -1,14 +1,23 @@
 #pragma once
 
 #include "worker/kernels/boundary/inlet.h"
+#include "worker/kernels/boundary/opening.h"
 #include "worker/kernels/boundary/outlet.h"
-#include "worker/kernels/boundary/wall.h"
+#include "worker/kernels/boundary/sliding_wall.h"
 
 namespace cumulo {
 
 // Sums over a patch's links and cells, in lattice units.
 struct PatchTotals {
-  enum Quantity { kForce = 0, kMoment = 3, kMassGain = 6, kExcessDensity = 7, kQuantities = 8 };
+  enum Quantity {
+    kForce = 0,
+    kMoment = 3,
+    kMassGain = 6,
+    kExcessDensity = 7,
+    // In the first patch alone: what the Windkessels add to every density.
+    kDensityOffset = 8,
+    kQuantities = 9
+  };
   Total of[kQuantities];
 };
 
@@ -28,12 +37,9 @@ struct GatherLinks {
   float* returned;
   Relaxation relaxation;
   BodyForce force;
-  Clock clock;
-  // Fixed-point units in a mass or a momentum of 1, and in a moment of 1.
-  float units;
+  // Fixed-point units in a moment of 1.
   float moment_units;
-  Total* accounts;
-  const Total* settled_accounts;
+  PatchState* patch_states;
   // One for each patch, or null in a step that is not measured.
   PatchTotals* totals;
   // The density less one at the pressure that forces are measured from.
@@ -41,8 +47,8 @@ struct GatherLinks {
 
   template <class Lanes>
   struct Tallies {
-    Tally<Lanes> account;
-    Tally<Lanes> of[PatchTotals::kQuantities];
+    Tally<Lanes> gain, density;
+    Tally<Lanes> of[PatchTotals::kDensityOffset];
   };
 
   template <class Model, class Lanes>
@@ -53,8 +59,9 @@ struct GatherLinks {
         RunLanes<Model, Lanes>(item, lane, tallies);
       }
     }
-    tallies.account.Flush();
-    Unroll<PatchTotals::kQuantities>([&](auto i) { tallies.of[i].Flush(); });
+    tallies.gain.Flush();
+    tallies.density.Flush();
+    Unroll<PatchTotals::kDensityOffset>([&](auto i) { tallies.of[i].Flush(); });
   }
 
   template <class Model, class Lanes>
@@ -71,29 +78,38 @@ struct GatherLinks {
       Collide<Lanes>(tile, own, cut, tallies);
       return StoreRows<Lanes>(tile, cut.leaving, rows);
     }
+    if (tile.driven) Lanes::AwaitEarlierLaunches();
     LoadLinks<Lanes>(tile, data_rows, cut);
     Lanes::AwaitEarlierLaunches();
-    const auto balance = static_cast<int64_t>(settled_accounts[cut.patch.account]);
-    cut.correction = cut.patch.feedback * static_cast<float>(balance);
+    PatchState& patch = patch_states[cut.patch.account];
+    cut.factor = tile.driven ? 1 : patch.factor;
+    cut.correction = patch.correction;
     Collide<Lanes>(tile, own, cut, tallies);
     const Cube<R> back = FollowRule(tile.rule, cut);
     StoreRows<Lanes>(tile, back, rows);
+    if (tile.thin)
+      StoreRows<Lanes>(tile, cut.leaving, rows + Lanes::CountBits(tile.directions) * kTileCells);
 
     R mass_gain(0);
     ForEachLink([&](auto out, auto /*back*/, float /*weight*/) {
       mass_gain += cut.IfCut(out, back[out] - cut.leaving[out]);
     });
-    tallies.account.Add(accounts + cut.patch.account, R(units) * mass_gain);
+    tallies.gain.Add(&patch.mass_gain, R(kLinkUnits) * mass_gain);
+    if (cut.patch.senses_density)
+      tallies.density.Add(&patch.density, R(kLinkUnits) * cut.state[kDensity]);
     if (totals == nullptr) return;
-    Measure(tallies, tile, PatchTotals::kMassGain, R(units) * mass_gain);
+    Measure(tallies, tile, PatchTotals::kMassGain, R(kLinkUnits) * mass_gain);
     MeasureLoad(tallies, tile, data_rows, Push(cut, back, mass_gain));
   }
 
   template <class Model, class R>
   CUMULO_INLINE Cube<R> FollowRule(Rule rule, const CutCells<Model, R>& cut) const {
-    if (rule == Rule::kInlet) return ReturnFromInlet(cut, clock);
+    if (rule == Rule::kInlet) return ReturnFromInlet(cut);
     if (rule == Rule::kOutlet) return ReturnFromOutlet(cut, relaxation);
-    return ReturnFromWall(cut, force);
+    if (rule == Rule::kOpening) return ReturnFromOpening(cut, relaxation, force);
+    const bool sticks = rule == Rule::kWall || cut.patch.law.kind == WallLaw::kAuto;
+    const Cube<R> no_slip = sticks ? ReturnFromWall(cut, force) : Cube<R>::Zero();
+    return rule == Rule::kWall ? no_slip : ReturnFromSlidingWall(cut, force, no_slip);
   }
 
   // All loads come before any arithmetic, so that a GPU waits for them once.
@@ -101,15 +117,21 @@ struct GatherLinks {
   CUMULO_INLINE void LoadLinks(const PatchTile& tile, const float* data_rows,
                                CutCells<Model, R>& cut) const {
     const auto load = [&](int row) { return Lanes::Load(data_rows + row * kTileCells); };
+    const DataRows layout(tile, Lanes::CountBits(tile.directions));
     cut.patch = patches[tile.patch];
     cut.fraction = cut.link_speed = Cube<R>::Zero();
-    cut.velocity = Vector<R>::Zero();
-    ForEachRow(tile.directions, [&](auto out, int row) { cut.fraction[out] = load(3 + row); });
-    if (!tile.moving) return;
-    const int first = 3 + Lanes::CountBits(tile.directions);
-    Unroll<3>([&](auto axis) { cut.velocity[axis] = load(first + axis); });
+    cut.velocity = cut.normal = Vector<R>::Zero();
+    cut.distance = R(0);
     ForEachRow(tile.directions,
-               [&](auto out, int row) { cut.link_speed[out] = load(first + 3 + row); });
+               [&](auto out, int row) { cut.fraction[out] = load(DataRows::kFractions + row); });
+    if (tile.rule == Rule::kSlidingWall) {
+      Unroll<3>([&](auto axis) { cut.normal[axis] = load(layout.normal + axis); });
+      cut.distance = load(layout.normal + 3);
+    }
+    if (!tile.moving) return;
+    Unroll<3>([&](auto axis) { cut.velocity[axis] = load(layout.motion + axis); });
+    ForEachRow(tile.directions,
+               [&](auto out, int row) { cut.link_speed[out] = load(layout.motion + 3 + row); });
   }
 
   template <class Lanes, class Model, class R>
@@ -118,7 +140,7 @@ struct GatherLinks {
     cut.state = Lanes::template LoadCells<Model>(state, own);
     cut.leaving = ToPopulations(Model::Collide(cut.state, relaxation));
     if (totals == nullptr) return;
-    Measure(tallies, tile, PatchTotals::kExcessDensity, R(units) * cut.state[kDensity]);
+    Measure(tallies, tile, PatchTotals::kExcessDensity, R(kLinkUnits) * cut.state[kDensity]);
   }
 
   template <class Lanes, class R>
@@ -131,14 +153,11 @@ struct GatherLinks {
   template <class Model, class R>
   CUMULO_INLINE Vector<R> Push(const CutCells<Model, R>& cut, const Cube<R>& back,
                                const R& mass_gain) const {
-    Vector<R> push;
-    Unroll<3>([&](auto axis) { push[axis] = cut.velocity[axis] * mass_gain; });
+    Vector<R> push = Plus(Vector<R>::Zero(), mass_gain, cut.SurfaceVelocity());
     ForEachLink([&](auto out, auto /*back*/, float weight) {
       const R both =
           cut.IfCut(out, back[out] + cut.leaving[out] - R(2 * weight * reference_density));
-      Unroll<3>([&](auto axis) {
-        if (Speed(out, axis) != 0) push[axis] += Speed(out, axis) > 0 ? both : -both;
-      });
+      AddAlong<out.value>(both, push);
     });
     return push;
   }
@@ -152,7 +171,7 @@ struct GatherLinks {
       const int next = (axis + 1) % 3;
       const int last = (axis + 2) % 3;
       const R moment = Fma(arm[next], push[last], -(arm[last] * push[next]));
-      Measure(tallies, tile, PatchTotals::kForce + axis, R(units) * push[axis]);
+      Measure(tallies, tile, PatchTotals::kForce + axis, R(kLinkUnits) * push[axis]);
       Measure(tallies, tile, PatchTotals::kMoment + axis, R(moment_units) * moment);
     });
   }

@@ -4,29 +4,19 @@
 
 namespace cumulo {
 
-// Rises from 0 to 1, with no jump in its first two derivatives.
-CUMULO_INLINE float Ramp(float rate, const Clock& clock) {
-  const float t = rate * (static_cast<float>(clock.step()) + 0.5F);
-  return rate == 0 || t >= 1 ? 1 : t * t * t * (10 + t * (6 * t - 15));
-}
-
 // A velocity inlet. Bounce-back carries the viscous stress that a laminar duct needs, but is
 // unstable on coarse grids. The damped part is an equilibrium, whose density is chosen so that
 // each cell takes in the same mass as by bounce-back. So the flow rate is exact at any mix.
 template <class Model, class R>
-CUMULO_INLINE Cube<R> ReturnFromInlet(const CutCells<Model, R>& cells, const Clock& clock) {
-  const float ramp = Ramp(cells.patch.ramp_rate, clock);
-  auto inflow = State<Model, R>::Zero();
-  inflow[kDensity] = cells.state[kDensity];
-  Unroll<3>([&](auto axis) { inflow[kMomentum + axis] = R(ramp) * cells.velocity[axis]; });
-  const Cube<R> settled = ToPopulations(Model::Expand(inflow));
+CUMULO_INLINE Cube<R> ReturnFromInlet(const CutCells<Model, R>& cells) {
+  const Cube<R> settled = ToPopulations(Model::Expand(Unstressed<Model>(cells.state[kDensity], cells.SurfaceVelocity())));
 
   Cube<R> returned;
   R missing(0);
   R weights(1e-20F);
   const float share = cells.patch.viscous_share;
   ForEachLink([&](auto out, auto back, float weight) {
-    const R bounced = Fma(R(-6 * weight * ramp), cells.link_speed[out], cells.leaving[out]);
+    const R bounced = Fma(R(-6 * weight * cells.factor), cells.link_speed[out], cells.leaving[out]);
     const R gap = bounced - settled[back];
     returned[out] = Fma(R(share), gap, settled[back]);
     missing += cells.IfCut(out, gap);

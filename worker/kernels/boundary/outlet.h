@@ -5,38 +5,36 @@
 namespace cumulo {
 
 // Fluid that is drawn back in would bring kinetic energy from nowhere. It meets the traction
-// (u.n) u instead, as if it came from rest (after Braack and Mucha 2014). A change in the outer
-// cell's momentum gives its own size as normal traction, and a sixth as tangential traction. Where
-// flow is meant to enter, it does so freely, and at right angles.
-template <class R, int kWords>
-CUMULO_INLINE void SlowBackflow(const Patch& patch, Values<R, kWords>& outer) {
-  const Vector<R> normal = {R(patch.normal[0]), R(patch.normal[1]), R(patch.normal[2])};
-  const R outflow = Dot(normal, {outer[kMomentum], outer[kMomentum + 1], outer[kMomentum + 2]});
-  const R inflow = AtLeast(R(-patch.backflow_guard) * outflow, R(0));
+// (u.n) u instead, as if it came from the stream outside (after Braack and Mucha 2014). A change in
+// the outer cell's momentum gives its own size as normal traction, and a sixth as tangential
+// traction. Where flow is meant to enter, it does so freely, and at right angles.
+template <class R>
+CUMULO_INLINE Vector<R> SlowBackflow(const Patch& patch, const Vector<R>& momentum, const Vector<R>& stream) {
+  const Vector<R> normal = Spread<R>(patch.normal);
+  const Vector<R> gap = Plus(momentum, R(-1), stream);
+  const R inflow = AtLeast(R(-patch.backflow_guard) * Dot(normal, momentum), R(0));
   const R kept_along = AtLeast(Fma(R(-6), inflow, R(patch.backflow_guard)), R(0));
-  const R kept_across = R(1) - inflow;
-  Unroll<3>([&](auto axis) {
-    const R across = outflow * normal[axis];
-    R& momentum = outer[kMomentum + axis];
-    momentum = Fma(kept_along, momentum - across, kept_across * across);
-  });
+  return Plus(Plus(stream, kept_along, Across(gap, normal)), (R(1) - inflow) * Dot(gap, normal), normal);
 }
 
-// A pressure outlet: populations come from a copy of the cell, one cell further out, whose density
-// puts the wanted pressure on the face. A slanting population arrives in the next cell along the
+// A pressure on a face: populations come from a copy of the cell, one cell further out, whose
+// density puts that pressure on the face. A slanting population arrives in the next cell along the
 // face, as it does at a slip face.
 //
-// The correction adds the pressure of a plane sound wave that carries the net outflow of all open
-// faces. That lets the start-up wave leave, and is zero in an incompressible flow.
+// On a far field, whatever crosses the face beyond the stream meets the pressure of a sound wave,
+// so that sound leaves in each cell.
 template <class Model, class R>
-CUMULO_INLINE Cube<R> ReturnFromOutlet(const CutCells<Model, R>& cells,
-                                       const Relaxation& relaxation) {
+CUMULO_INLINE Cube<R> ReturnFromOutlet(const CutCells<Model, R>& cells, const Relaxation& relaxation) {
   const Patch& patch = cells.patch;
-  auto outer = cells.state;
+  const Vector<R> momentum = MomentumOf(cells.state);
+  const Vector<R> stream = cells.SurfaceVelocity();
+  const R crossing = Dot(Spread<R>(patch.normal), Plus(momentum, R(-1), stream));
+  const R wanted = Fma(R(patch.impedance), crossing, R(cells.correction));
 
-  const R wanted(patch.excess_density + cells.correction);
+  auto outer = cells.state;
   outer[kDensity] = Fma(wanted - outer[kDensity], R(patch.inverse_distance), outer[kDensity]);
-  SlowBackflow(patch, outer);
+  const Vector<R> slowed = SlowBackflow(patch, momentum, stream);
+  Unroll<3>([&](auto axis) { outer[kMomentum + axis] = slowed[axis]; });
 
   const Cube<R> sent = ToPopulations(Model::Collide(outer, relaxation));
   Cube<R> returned;

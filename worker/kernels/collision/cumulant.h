@@ -71,6 +71,12 @@ struct Cumulant {
     return h;
   }
 
+  // Less their value at rest. Before the collision they are the strain rate times -2 / (3 rate).
+  template <class R>
+  static CUMULO_INLINE Symmetric<R> SecondCumulants(const Values<R, kWords>& s) {
+    return {s[kXX], s[kYY], s[kZZ], s[kXY], s[kXZ], s[kYZ]};
+  }
+
   // Turns the raw moments of MomentOf into the state.
   template <class R>
   static CUMULO_INLINE Values<R, kWords> FromRaw(Values<R, kWords> s) {

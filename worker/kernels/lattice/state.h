@@ -98,4 +98,18 @@ CUMULO_INLINE State<Model, R> Equilibrium(const Flow<R>& flow, const BodyForce& 
   return state;
 }
 
+template <class R, int kWords>
+CUMULO_INLINE Vector<R> MomentumOf(const Values<R, kWords>& state) {
+  return {state[kMomentum], state[kMomentum + 1], state[kMomentum + 2]};
+}
+
+// Fluid with no stress.
+template <class Model, class R>
+CUMULO_INLINE State<Model, R> Unstressed(const R& excess_density, const Vector<R>& momentum) {
+  auto state = State<Model, R>::Zero();
+  state[kDensity] = excess_density;
+  Unroll<3>([&](auto axis) { state[kMomentum + axis] = momentum[axis]; });
+  return state;
+}
+
 }  // namespace cumulo

@@ -1,0 +1,103 @@
+#include "worker/grid/conditions.h"
+
+#include <cmath>
+
+namespace cumulo {
+namespace {
+
+constexpr double kSandOverRoughness = 30;
+
+WallLaw LawOf(const v1::Boundary& boundary, const Plan& plan) {
+  const v1::Wall& wall = boundary.wall();
+  const double cell = plan.lattice.cell_size;
+  WallLaw law = {.viscosity = static_cast<float>(plan.viscosity)};
+  law.roughness = static_cast<float>(
+      (wall.roughness_length() + wall.sand_roughness() / kSandOverRoughness) / cell);
+  // The flow a cell from a wall is taken to be under twice the expected speed.
+  const bool outgrows_viscous_layer =
+      2 * plan.timing.expected_speed / plan.viscosity > WallLaw::kViscousReynolds;
+  if (boundary.has_slip() || wall.slip_length() > 0) {
+    law.kind = WallLaw::kSlipLength;
+    if (!boundary.has_slip())
+      law.grip = static_cast<float>(std::min(cell / wall.slip_length(), 1e6));
+  } else if (wall.model() == v1::Wall::MODEL_LOG_LAW || law.roughness > 0) {
+    law.kind = WallLaw::kLogLaw;
+  } else if (wall.model() != v1::Wall::MODEL_RESOLVED && !wall.has_slip_length() &&
+             outgrows_viscous_layer) {
+    law.kind = WallLaw::kAuto;
+  }
+  return law;
+}
+
+// The duct's section just inside an opening.
+DuctFlow::Section SectionOf(const Lattice& lattice, const Shape& shape, const CutLinks& cut,
+                            const Port& port, int patch) {
+  DuctFlow::Section section = {.normal = port.normal,
+                               .seeds = {},
+                               .cell_size = lattice.cell_size,
+                               .dimensions = lattice.dimensions,
+                               .first_wall = [&shape](const Vec3& from, const Vec3& to) {
+                                 const std::optional<Hit> hit = shape.FirstHit(from, to);
+                                 return hit ? std::optional(hit->fraction) : std::nullopt;
+                               }};
+  for (const CutCell& cell : cut.cells) {
+    if (std::ranges::count(cut.Of(cell), patch, &CutLink::patch) == 0) continue;
+    const Vec3 center = lattice.Center(cell.at);
+    const Vec3 seed =
+        center - (Dot(center - port.center, port.normal) + lattice.cell_size / 2) * port.normal;
+    if (!section.first_wall(center, seed)) section.seeds.push_back(seed);
+  }
+  // Cell ids, and so their order, depend on the device.
+  std::ranges::sort(section.seeds, {},
+                    [](const Vec3& seed) { return std::tuple(seed.x, seed.y, seed.z); });
+  return section;
+}
+
+void ShapeInflow(const v1::Case& spec, const Plan& plan, const Shape* vessel, const CutLinks& cut,
+                 int patch, Condition& condition) {
+  const Port& port = condition.port;
+  const v1::Inlet& inlet = port.boundary.inlet();
+  // A face's links add up to its area by themselves; an opening's only nearly.
+  if (inlet.has_flow_rate() || (vessel != nullptr && condition.velocity.constant())) {
+    condition.flow_rate = -port.area * Dot(condition.velocity(port.center), port.normal);
+  }
+  if (const v1::Inlet::Profile profile = ProfileOf(spec, port);
+      profile != v1::Inlet::PROFILE_UNIFORM) {
+    const DuctFlow::Section section = SectionOf(plan.lattice, *vessel, cut, port, patch);
+    if (!section.seeds.empty()) {
+      condition.duct = std::make_shared<DuctFlow>(section, profile == v1::Inlet::PROFILE_WOMERSLEY);
+    }
+  }
+  condition.driven = condition.modes() > 1 || inlet.has_turbulence();
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Condition>> MakeConditions(const v1::Case& spec, const Plan& plan,
+                                                      const Scene& scene, const CutLinks& cut,
+                                                      const std::vector<Surface>& surfaces,
+                                                      const std::vector<Port>& ports) {
+  std::vector<Condition> conditions(surfaces.size());
+  for (int patch = 0; patch < std::ssize(surfaces); ++patch) {
+    const Surface& surface = surfaces[patch];
+    Condition& condition = conditions[patch];
+    condition.rule = surface.rule;
+    condition.port = ports[patch];
+    if (surface.rule == Rule::kWall) condition.law = LawOf(surface.boundary, plan);
+    if (condition.law.kind != WallLaw::kResolved) condition.rule = Rule::kSlidingWall;
+    if (surface.rule == Rule::kOutlet && surface.is_opening()) condition.rule = Rule::kOpening;
+
+    const Port& port = condition.port;
+    condition.moving = surface.moving && (!surface.plane || port.area > 0);
+    if (!condition.moving) continue;
+    CUMULO_ASSIGN_OR_RETURN(condition.velocity,
+                            VelocityProfile::Of(surface.boundary, spec.parameters(), surface.field,
+                                                -1 * port.normal, port.area));
+    if (surface.rule != Rule::kInlet) continue;
+    ShapeInflow(spec, plan, surface.is_opening() ? scene.shapes[surface.body].get() : nullptr, cut,
+                patch, condition);
+  }
+  return conditions;
+}
+
+}  // namespace cumulo

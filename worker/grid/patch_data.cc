@@ -1,0 +1,83 @@
+#include "worker/grid/patch_data.h"
+
+#include "worker/grid/link_velocities.h"
+
+namespace cumulo {
+
+int CountDataRows(const PatchTile& tile, const Condition& condition) {
+  if (tile.rule == Rule::kSlip) return 0;
+  const DataRows layout(tile, std::popcount(tile.directions));
+  return layout.motion + (tile.driven   ? 1 + condition.modes()
+                          : tile.moving ? 1
+                                        : 0) *
+                             layout.in_motion;
+}
+
+TileData::TileData(const PatchTile& tile, std::span<float> all)
+    : tile_(tile),
+      layout_(tile, std::popcount(tile.directions)),
+      rows_(all.subspan(size_t{tile.first_data_row} * kTileCells)) {}
+
+absl::Status TileData::FillLane(int lane, const Lattice& lattice, const CutCell& cell,
+                                std::span<const CutLink> links, const Surface& surface,
+                                Condition& condition, double velocity_unit) {
+  const auto put = [&](int row, double value) { At(row, lane) = static_cast<float>(value); };
+  const auto for_each_own = [&](const auto& visit) {
+    for (const CutLink& link : links) {
+      if (link.patch == tile_.patch) visit(link, RowOf(tile_.directions, link.direction));
+    }
+  };
+  for (int axis = 0; axis < 3; ++axis)
+    put(DataRows::kPosition + axis, cell.at[axis] + 0.5 - lattice.size[axis] / 2.);
+  for_each_own([&](const CutLink& link, int row) {
+    put(DataRows::kFractions + row, tile_.rule != Rule::kOutlet ? link.fraction
+                                    : link.paired               ? kPassedLink
+                                                                : kKeptLink);
+  });
+  if (tile_.rule == Rule::kSlidingWall) FillOrientation(lane, links, surface, condition.law);
+
+  for (int mode = 0; tile_.moving && mode < condition.modes(); ++mode) {
+    const LinkVelocities found = FindLinkVelocities(
+        lattice, cell.at, links, tile_.patch, tile_.rule == Rule::kInlet && !surface.is_opening(),
+        [&](const Vec3& point) { return condition.VelocityAt(mode, point) / velocity_unit; });
+    if (!std::isfinite(Norm(found.mean))) {
+      return NotFinite(KindPath(surface.boundary, surface.field) + ".velocity",
+                       lattice.Center(cell.at), lattice.dimensions);
+    }
+    for (int axis = 0; axis < 3; ++axis) put(FirstRowOf(mode) + axis, found.mean[axis]);
+    for_each_own([&](const CutLink& link, int row) {
+      put(FirstRowOf(mode) + 3 + row, found.along[link.direction]);
+    });
+  }
+  return absl::OkStatus();
+}
+
+void TileData::FillOrientation(int lane, std::span<const CutLink> links, const Surface& surface,
+                               const WallLaw& law) {
+  const WallView view = ViewWall(links, tile_.patch);
+  for (int axis = 0; axis < 3; ++axis)
+    At(layout_.normal + axis, lane) = static_cast<float>(view.normal[axis]);
+  // On a body the cells lie at all distances, while their speeds are those of one layer.
+  const bool layered = !surface.plane && law.kind != WallLaw::kSlipLength;
+  At(layout_.normal + 3, lane) = static_cast<float>(std::max(view.distance, layered ? 0.5 : 0.05));
+}
+
+double TileData::Inflow(int mode) const {
+  double inflow = 0;
+  ForEachRow(tile_.directions, [&](auto out, int row) {
+    for (int lane = 0; lane < kTileCells; ++lane)
+      inflow -= 6 * Weight(out) * At(FirstRowOf(mode) + 3 + row, lane);
+  });
+  return inflow;
+}
+
+void TileData::Mix(int mode, double own, double steady) {
+  for (int row = 0; row < layout_.in_motion; ++row) {
+    for (int lane = 0; lane < kTileCells; ++lane) {
+      float& value = At(FirstRowOf(mode) + row, lane);
+      value = static_cast<float>(own * value + steady * At(FirstRowOf(0) + row, lane));
+    }
+  }
+}
+
+}  // namespace cumulo

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+
+#include "worker/kernels/number.h"
+
+namespace cumulo {
+
+// How a wall's friction follows from the speed in the first cell, in lattice units.
+struct WallLaw {
+  enum Kind : int32_t { kResolved, kSlipLength, kAuto, kLogLaw };
+
+  // Speed times distance over viscosity, where the viscous layer ends (y+ = 11) and where kAuto has
+  // gone over to the log law (y+ = 15).
+  static constexpr float kViscousReynolds = 121;
+  static constexpr float kLogReynolds = 180;
+
+  Kind kind = kResolved;
+  float viscosity = 0;
+  // One over the slip length; 0 for free slip.
+  float grip = 0;
+  float roughness = 0;
+};
+
+template <class R>
+struct Friction {
+  // The wall's stress over the cell's speed.
+  R drag;
+  // How far this replaces the no-slip rule, from 0 to 1.
+  R share;
+};
+
+// The speed over the friction velocity: ln(y / (z0 + viscosity / (E u*))) / kappa, which is the
+// smooth law with B = 5.2 and the rough one at its two ends (after Colebrook 1939).
+template <class R>
+CUMULO_INLINE R LogLawRatio(const R& reynolds, const R& relative_roughness) {
+  constexpr float kKarman = 0.41F;
+  constexpr float kSmoothE = 8.43F;
+  const R rough = AtMost(relative_roughness, R(0.3F));
+  const R smooth = Inverse(R(kSmoothE) * AtLeast(reynolds, R(1)));
+  R ratio(12);
+  Unroll<3>([&](auto /*newton_step*/) {
+    const R lengths = Fma(smooth, ratio, rough);
+    const R error = Fma(R(kKarman), ratio, QuickLog(lengths));
+    ratio = AtLeast(ratio - error * Inverse(Fma(smooth, Inverse(lengths), R(kKarman))), R(1));
+  });
+  return ratio;
+}
+
+template <class R>
+CUMULO_INLINE Friction<R> FrictionOf(const WallLaw& law, const R& speed, const R& distance) {
+  const R viscosity(law.viscosity);
+  if (law.kind == WallLaw::kSlipLength) {
+    return {viscosity * R(law.grip) * Inverse(Fma(distance, R(law.grip), R(1))), R(1)};
+  }
+  const R reynolds = speed * distance * Inverse(viscosity);
+  const R ratio = LogLawRatio(reynolds, R(law.roughness) * Inverse(distance));
+  const R viscous = viscosity * Inverse(distance);
+  const R logarithmic = speed * Inverse(ratio * ratio);
+  // Deep in the viscous layer the log law means nothing.
+  const R drag = Select(reynolds < R(10), viscous, AtLeast(logarithmic, viscous));
+  if (law.kind == WallLaw::kLogLaw) return {drag, R(1)};
+  if (law.kind == WallLaw::kResolved) return {viscous, R(0)};
+  const R share = (reynolds - R(WallLaw::kViscousReynolds)) * R(1 / (WallLaw::kLogReynolds - WallLaw::kViscousReynolds));
+  return {drag, AtMost(AtLeast(share, R(0)), R(1))};
+}
+
+}  // namespace cumulo
