@@ -36,6 +36,19 @@ absl::Status WhyUnreached(const std::shared_ptr<grpc::Channel>& channel) {
   return FromRpcStatus(Stub(channel).GetJob(&context, {}, &response));
 }
 
+template <class Request>
+Request RequestFor(const std::string& id) {
+  Request request;
+  request.set_id(id);
+  return request;
+}
+
+template <class Response>
+absl::StatusOr<v1::Job> JobIn(const absl::StatusOr<Response>& response) {
+  if (!response.ok()) return response.status();
+  return response->job();
+}
+
 }  // namespace
 
 absl::StatusOr<Client> Client::Connect(const std::string& address, const std::stop_token& stop,
@@ -78,26 +91,41 @@ absl::Status Client::Download(const std::string& digest, const std::filesystem::
 }
 
 absl::StatusOr<v1::Job> Client::Submit(const v1::SubmitJobRequest& request) const {
-  CUMULO_ASSIGN_OR_RETURN(const auto response,
-                          Call<v1::SubmitJobResponse>(&Stub::SubmitJob, request));
-  return response.job();
+  return JobIn(Call<v1::SubmitJobResponse>(&Stub::SubmitJob, request));
 }
 
 absl::StatusOr<v1::Job> Client::Get(const std::string& id) const {
-  v1::GetJobRequest request;
-  request.set_id(id);
-  CUMULO_ASSIGN_OR_RETURN(const auto response, Call<v1::GetJobResponse>(&Stub::GetJob, request));
-  return response.job();
+  return JobIn(Call<v1::GetJobResponse>(&Stub::GetJob, RequestFor<v1::GetJobRequest>(id)));
 }
 
 absl::StatusOr<v1::ListJobsResponse> Client::List(const v1::ListJobsRequest& request) const {
   return Call<v1::ListJobsResponse>(&Stub::ListJobs, request);
 }
 
+absl::StatusOr<v1::Job> Client::Cancel(const std::string& id) const {
+  return JobIn(Call<v1::CancelJobResponse>(&Stub::CancelJob, RequestFor<v1::CancelJobRequest>(id)));
+}
+
+absl::StatusOr<v1::Job> Client::Pause(const std::string& id) const {
+  return JobIn(Call<v1::PauseJobResponse>(&Stub::PauseJob, RequestFor<v1::PauseJobRequest>(id)));
+}
+
+absl::StatusOr<v1::Job> Client::Resume(const v1::ResumeJobRequest& request) const {
+  return JobIn(Call<v1::ResumeJobResponse>(&Stub::ResumeJob, request));
+}
+
+absl::Status Client::Delete(const std::string& id) const {
+  return Call<v1::DeleteJobResponse>(&Stub::DeleteJob, RequestFor<v1::DeleteJobRequest>(id))
+      .status();
+}
+
+absl::StatusOr<v1::ListWorkersResponse> Client::Workers() const {
+  return Call<v1::ListWorkersResponse>(&Stub::ListWorkers, v1::ListWorkersRequest());
+}
+
 absl::Status Client::Watch(const std::string& id, int64_t sequence,
                            absl::FunctionRef<void(const v1::Event&)> on_event) const {
-  v1::WatchJobRequest request;
-  request.set_id(id);
+  auto request = RequestFor<v1::WatchJobRequest>(id);
   request.set_after_sequence(sequence);
   StoppableContext context(stop_);
   Stub stub(channel_);

@@ -37,6 +37,11 @@ class Client {
   absl::StatusOr<v1::Job> Submit(const v1::SubmitJobRequest& request) const;
   absl::StatusOr<v1::Job> Get(const std::string& id) const;
   absl::StatusOr<v1::ListJobsResponse> List(const v1::ListJobsRequest& request) const;
+  absl::StatusOr<v1::Job> Cancel(const std::string& id) const;
+  absl::StatusOr<v1::Job> Pause(const std::string& id) const;
+  absl::StatusOr<v1::Job> Resume(const v1::ResumeJobRequest& request) const;
+  absl::Status Delete(const std::string& id) const;
+  absl::StatusOr<v1::ListWorkersResponse> Workers() const;
   // Passes on a job's events from after `sequence`, until the stream ends.
   absl::Status Watch(const std::string& id, int64_t sequence,
                      absl::FunctionRef<void(const v1::Event&)> on_event) const;

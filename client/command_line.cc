@@ -2,14 +2,17 @@
 
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
+#include <absl/time/time.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cmath>
 #include <iostream>
 #include <utility>
 
 #include "client/command.h"
 #include "client/flags.h"
+#include "client/terminal/text.h"
 #include "common/version.h"
 
 namespace cumulo {
@@ -65,6 +68,17 @@ void Flags::Integer(const std::string& names, int least, int most, std::optional
         names, absl::StrCat("'", text, "' is no whole number from ", least, " to ", most));
   };
   command_.add_option_function<std::string>(names, keep, help)->option_text("N");
+}
+
+void Flags::Duration(const std::string& names, std::optional<double>& value,
+                     const std::string& help) {
+  const auto keep = [=, &value](const std::string& text) {
+    absl::Duration duration;
+    value = absl::ParseDuration(text, &duration) ? absl::ToDoubleSeconds(duration) : AsNumber(text);
+    if (value > 0 && std::isfinite(*value)) return;
+    throw CLI::ValidationError(names, "'" + text + "' is no time such as 90s, 45m or 1h30m");
+  };
+  command_.add_option_function<std::string>(names, keep, help)->option_text("TIME");
 }
 
 void Flags::Switch(const std::string& names, bool& value, const std::string& help) {

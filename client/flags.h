@@ -24,6 +24,8 @@ class Flags {
                 const std::string& help);
   void Integer(const std::string& names, int least, int most, std::optional<int>& value,
                const std::string& help);
+  // Seconds, or a time with units such as 1h30m. The value is in s.
+  void Duration(const std::string& names, std::optional<double>& value, const std::string& help);
   void Switch(const std::string& names, bool& value, const std::string& help);
 
   // Shows a use of the command at the end of its help.

@@ -7,6 +7,7 @@
 namespace cumulo {
 
 absl::Status OutcomeOf(const v1::Summary& summary) {
+  if (summary.state() == v1::Summary::CANCELLED) return absl::AbortedError("the job was cancelled");
   if (summary.state() != v1::Summary::FAILED) return absl::OkStatus();
   const v1::Error& error = summary.error();
   if (error.code() != v1::Error::INVALID_CASE) return absl::AbortedError(error.message());

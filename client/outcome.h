@@ -5,7 +5,7 @@
 
 namespace cumulo {
 
-// OK unless the job failed. A fault of the case is a CaseError.
+// OK unless the job failed or was cancelled. A fault of the case is a CaseError.
 absl::Status OutcomeOf(const v1::Summary& summary);
 
 // 0 success, 1 failure, 2 bad input, 3 no server.

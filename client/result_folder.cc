@@ -104,6 +104,7 @@ absl::Status MoveIn(const fs::path& staging, const fs::path& folder, const std::
 // Swaps the earlier results for those of `wanted`, of which `staging` holds all that are new.
 // summary.json goes first and comes last, so that it never stands beside another job's files.
 absl::Status Install(const Manifest& wanted, const fs::path& staging, const fs::path& folder) {
+  CUMULO_RETURN_IF_ERROR(WriteNewFile(staging / kManifest, ToText(wanted)));
   Manifest earlier = ReadManifest(folder);
   if (const auto summary = earlier.extract(kSummary)) {
     CUMULO_RETURN_IF_ERROR(RemoveEarlierResult(folder, kSummary, summary.mapped()));
@@ -117,7 +118,7 @@ absl::Status Install(const Manifest& wanted, const fs::path& staging, const fs::
     if (name == kSummary || !IsTaken(staging / name)) continue;
     CUMULO_RETURN_IF_ERROR(MoveIn(staging, folder, name));
   }
-  return MoveIn(staging, folder, kSummary);
+  return wanted.contains(kSummary) ? MoveIn(staging, folder, kSummary) : absl::OkStatus();
 }
 
 }  // namespace
@@ -126,6 +127,10 @@ fs::path UnusedPath(const fs::path& path) {
   fs::path unused = path;
   for (int number = 2; IsTaken(unused); ++number) unused = absl::StrCat(path.string(), "-", number);
   return unused;
+}
+
+fs::path NewResultFolder(const fs::path& case_file) {
+  return UnusedPath("results" / case_file.stem());
 }
 
 absl::Status CheckResultFolder(const fs::path& folder) {
@@ -155,7 +160,23 @@ absl::Status SaveResults(const v1::Job& job, const fs::path& folder, Downloader 
     if (!first || Holds(folder, file.name(), file.digest())) continue;
     CUMULO_RETURN_IF_ERROR(download(file.digest(), staging.path() / file.name()));
   }
-  CUMULO_RETURN_IF_ERROR(WriteNewFile(staging.path() / kManifest, ToText(wanted)));
+  return Install(wanted, staging.path(), folder);
+}
+
+absl::Status FetchResults(const Client& client, const v1::Job& job, const fs::path& folder) {
+  return SaveResults(job, folder, [&](const std::string& digest, const fs::path& file) {
+    return client.Download(digest, file);
+  });
+}
+
+absl::Status SaveFiles(const std::map<std::string, std::string>& files, const fs::path& folder) {
+  CUMULO_RETURN_IF_ERROR(MakeFolder(folder));
+  CUMULO_ASSIGN_OR_RETURN(const ScratchFolder staging, ScratchFolder::Create(folder));
+  Manifest wanted;
+  for (const auto& [name, bytes] : files) {
+    CUMULO_RETURN_IF_ERROR(WriteNewFile(staging.path() / name, bytes));
+    wanted[name] = DigestOf(bytes);
+  }
   return Install(wanted, staging.path(), folder);
 }
 

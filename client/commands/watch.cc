@@ -1,6 +1,7 @@
 #include "client/command.h"
 #include "client/commands/shared.h"
 #include "client/outcome.h"
+#include "client/terminal/report.h"
 #include "client/terminal/text.h"
 
 namespace cumulo {
@@ -17,7 +18,7 @@ class Watch : public Command {
   absl::Status Execute(const std::stop_token& stop) override {
     CUMULO_ASSIGN_OR_RETURN(const auto found, job_.Find(stop));
     const v1::Summary& summary = found.job.summary();
-    Say("Job " + summary.id() + " is " + v1::Summary::State_Name(summary.state()));
+    Say(DescribeState(found.job));
     CUMULO_ASSIGN_OR_RETURN(const v1::Job job, FollowOnNamedServer(found.client, summary.id()));
     absl::Status outcome = OutcomeOf(job.summary());
     if (json_ || outcome.ok()) outcome.Update(PrintJob(job, json_));

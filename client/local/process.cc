@@ -21,7 +21,8 @@
 namespace cumulo {
 namespace {
 
-constexpr absl::Duration kTimeToStop = absl::Seconds(10);
+// Longer than a worker may take to deliver its checkpoint.
+constexpr absl::Duration kTimeToStop = absl::Seconds(30);
 
 // Runs between fork and exec, where only async-signal-safe calls are allowed.
 [[noreturn]] void BecomeProgram(char* const* argv, char* const* environment, pid_t parent,

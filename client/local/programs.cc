@@ -2,6 +2,7 @@
 
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_cat.h>
 
 #include <system_error>
 #include <utility>
@@ -55,6 +56,10 @@ absl::StatusOr<LocalWorker> StartWorker(const WorkerSettings& settings, Process:
                     settings.work_folder, "--http", settings.http});
   if (settings.hardware.threads) {
     arguments.insert(arguments.end(), {"--threads", std::to_string(*settings.hardware.threads)});
+  }
+  if (settings.hardware.checkpoint_seconds) {
+    arguments.push_back(
+        absl::StrCat("--checkpoint-seconds=", *settings.hardware.checkpoint_seconds));
   }
   LocalWorker worker;
   CUMULO_ASSIGN_OR_RETURN(worker.process,

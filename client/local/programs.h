@@ -34,10 +34,11 @@ struct LocalServer {
 absl::StatusOr<LocalServer> StartServer(const ServerSettings& settings, Process::Options options,
                                         const std::stop_token& stop);
 
-// What a worker computes with.
+// What a worker computes with, and how much of that work it risks.
 struct Hardware {
   std::string device = "auto";
   std::optional<int> threads;
+  std::optional<double> checkpoint_seconds = {};
 
   friend bool operator==(const Hardware&, const Hardware&) = default;
 };

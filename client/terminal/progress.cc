@@ -31,11 +31,6 @@ bool CanRedraw() {
   return isatty(STDERR_FILENO) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
-double FractionDone(const v1::Progress& progress) {
-  const double steps = std::max<int64_t>(progress.steps(), 1);
-  return std::clamp(progress.step() / steps, 0.0, 1.0);
-}
-
 std::string Bar(double fraction, int columns) {
   constexpr int kRoomForFigures = 58;
   const int length = std::min(columns - kRoomForFigures, 40);
@@ -45,6 +40,11 @@ std::string Bar(double fraction, int columns) {
 }
 
 }  // namespace
+
+double FractionDone(const v1::Progress& progress) {
+  const double steps = std::max<int64_t>(progress.steps(), 1);
+  return std::clamp(progress.step() / steps, 0.0, 1.0);
+}
 
 ProgressDisplay::ProgressDisplay()
     : ProgressDisplay(std::cerr, CanRedraw() ? TerminalColumns : nullptr) {}
@@ -58,7 +58,9 @@ void ProgressDisplay::Show(const v1::Event& event, absl::Time now) {
   if (event.has_progress()) ShowProgress(event.progress(), now);
   if (event.has_warning()) Warn(event.warning());
   if (event.state() == v1::Summary::QUEUED) Draw("Waiting for a worker");
+  if (event.state() == v1::Summary::PAUSED) Draw("");
   if (event.has_device()) {
+    wait_.clear();
     Note("Running on " + event.device());
     Draw("Building the grid");
   }
@@ -66,6 +68,20 @@ void ProgressDisplay::Show(const v1::Event& event, absl::Time now) {
     const v1::BodySample& total = *event.sample().bodies().rbegin();
     if (total.has_drag_coefficient()) drag_coefficient_ = total.drag_coefficient();
   }
+}
+
+void ProgressDisplay::ShowWait(const v1::Job& job) {
+  std::string wait = job.wait_reason().empty() ? "" : "Waiting: " + job.wait_reason();
+  if (job.summary().state() == v1::Summary::PAUSED) {
+    wait = "The job is paused. To continue it: cumulo resume " + job.summary().id();
+  }
+  if (!wait.empty() && std::exchange(wait_, wait) != wait) Note(wait);
+}
+
+void ProgressDisplay::ShowCount(int done, int jobs, double fraction) {
+  if (!columns_) return;
+  Draw(absl::StrFormat("%s%3d%%  %d of %d jobs done", Bar(fraction, columns_()),
+                       static_cast<int>(100 * fraction), done, jobs));
 }
 
 void ProgressDisplay::Warn(const v1::Warning& warning) {

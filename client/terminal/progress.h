@@ -12,6 +12,9 @@
 
 namespace cumulo {
 
+// From 0 to 1.
+double FractionDone(const v1::Progress& progress);
+
 // Shows a job's events: as a bar that is drawn over itself on a terminal, and otherwise as plain,
 // infrequent lines.
 class ProgressDisplay {
@@ -25,6 +28,10 @@ class ProgressDisplay {
   ~ProgressDisplay();
 
   void Show(const v1::Event& event, absl::Time now);
+  // Says that a job is paused, or why it waits, unless that was the last news of it.
+  void ShowWait(const v1::Job& job);
+  // Shows how far several jobs have come.
+  void ShowCount(int done, int jobs, double fraction);
   // Shows a warning, unless it has been shown.
   void Warn(const v1::Warning& warning);
   // Writes a line that stays.
@@ -39,6 +46,7 @@ class ProgressDisplay {
   std::ostream& out_;
   std::function<int()> columns_;
   std::string drawn_;
+  std::string wait_;
   std::optional<double> drag_coefficient_;
   std::set<std::string> warnings_;
   absl::Time shown_at_ = absl::InfinitePast();

@@ -26,7 +26,7 @@ bool Is3d(const v1::Job& job) { return job.case_().domain().min_size() == 3; }
 std::string StateOf(const v1::Job& job) {
   std::string state = v1::Summary::State_Name(job.summary().state());
   const v1::Progress& progress = job.progress();
-  if (job.summary().state() != v1::Summary::RUNNING || progress.steps() == 0) return state;
+  if (job.has_end_time() || progress.steps() == 0) return state;
   return absl::StrFormat("%s %d%%", state, 100 * progress.step() / progress.steps());
 }
 
@@ -50,8 +50,11 @@ std::string Overview(const v1::Job& job) {
   add("Name", !summary.name().empty(), summary.name());
   add("Labels", !summary.labels().empty(), LabelsOf(summary));
   table.Add({"State", StateOf(job)});
+  add("Waiting", !job.wait_reason().empty(), job.wait_reason());
   add("Error", summary.has_error(), summary.error().message());
   add("Device", summary.has_device(), summary.device());
+  add("Attempts", summary.attempts() > 1, FormatCount(summary.attempts()));
+  add("Checkpoint", job.has_checkpoint(), "at step " + FormatCount(job.checkpoint().step()));
   // While a job runs, its progress is newer than its summary.
   const v1::Progress& progress = job.progress();
   if (summary.state() == v1::Summary::RUNNING) {
@@ -65,8 +68,7 @@ std::string Overview(const v1::Job& job) {
   }
   const v1::Reference& reference = summary.reference();
   add("Reference", reference.has_velocity() && !summary.bodies().empty(),
-      absl::StrFormat("velocity %.5g m/s, length %.5g m, area %.5g m^2", reference.velocity(),
-                      reference.length(), reference.area()));
+      DescribeReference(reference));
   return table.ToString();
 }
 
@@ -141,6 +143,30 @@ std::string DescribeJob(const v1::Job& job) {
   // The numbers of a failed job would pass for results.
   if (job.summary().state() == v1::Summary::FAILED) return Overview(job);
   return Overview(job) + Bodies(job) + Probes(job);
+}
+
+std::string DescribeState(const v1::Job& job) {
+  const v1::Progress& progress = job.progress();
+  std::string line = absl::StrFormat("Job %s is %s", job.summary().id(),
+                                     v1::Summary::State_Name(job.summary().state()));
+  if (progress.step() == progress.steps()) return line;
+  return line + " at step " + FormatCount(progress.step()) + " of " + FormatCount(progress.steps());
+}
+
+std::string DescribeReference(const v1::Reference& reference) {
+  return absl::StrFormat("velocity %.5g m/s, length %.5g m, area %.5g m^2", reference.velocity(),
+                         reference.length(), reference.area());
+}
+
+std::string DescribeWorkers(const v1::ListWorkersResponse& listed) {
+  Table table;
+  table.Add({"ID", "DEVICE", "MEMORY", "VERSION", "JOB"});
+  for (const v1::WorkerStatus& status : listed.workers()) {
+    const v1::Worker& worker = status.worker();
+    table.Add({worker.id(), worker.device(), FormatBytes(worker.memory_bytes()), worker.version(),
+               status.job_id().empty() ? "idle" : status.job_id()});
+  }
+  return table.ToString();
 }
 
 std::string DescribeJobs(const std::vector<v1::Job>& jobs) {

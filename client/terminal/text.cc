@@ -2,7 +2,11 @@
 
 #include <absl/cleanup/cleanup.h>
 #include <absl/functional/function_ref.h>
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_format.h>
+#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 #include <clocale>
@@ -72,6 +76,18 @@ bool IsUtf8(std::string_view text) {
   return valid;
 }
 
+std::optional<double> AsNumber(const std::string& text) {
+  double number = 0;
+  if (absl::SimpleAtod(text, &number) && std::isfinite(number)) return number;
+  return std::nullopt;
+}
+
+std::string ShellWord(const std::string& text) {
+  const auto plain = [](char c) { return absl::ascii_isalnum(c) || absl::StrContains("_-./:", c); };
+  if (!text.empty() && std::ranges::all_of(text, plain)) return text;
+  return "'" + absl::StrReplaceAll(text, {{"'", R"('\'')"}}) + "'";
+}
+
 std::string FormatCount(int64_t count) {
   if (count < 1000) return std::to_string(count);
   return absl::StrFormat("%s,%03d", FormatCount(count / 1000), count % 1000);
@@ -83,6 +99,14 @@ std::string FormatDuration(double seconds) {
   if (whole < 60) return absl::StrFormat("%d s", whole);
   if (whole < 3600) return absl::StrFormat("%d min %02d s", whole / 60, whole % 60);
   return absl::StrFormat("%d h %02d min", whole / 3600, whole / 60 % 60);
+}
+
+std::string FormatBytes(double bytes) {
+  for (const char* unit : {"B", "kB", "MB", "GB"}) {
+    if (bytes < 999.5) return absl::StrFormat("%.3g %s", bytes, unit);
+    bytes /= 1000;
+  }
+  return absl::StrFormat("%.3g TB", bytes);
 }
 
 std::string FormatMlups(double mlups) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,10 +19,18 @@ int Width(std::string_view printable);
 
 bool IsUtf8(std::string_view text);
 
+// The finite number that the text is, if any.
+std::optional<double> AsNumber(const std::string& text);
+
+// The text as one word of a shell's command, in quotes if it needs them.
+std::string ShellWord(const std::string& text);
+
 // Such as "1,250,000".
 std::string FormatCount(int64_t count);
 // Such as "0.25 s", "42 s", "3 min 05 s" or "2 h 10 min".
 std::string FormatDuration(double seconds);
+// Such as "640 B" or "1.25 GB".
+std::string FormatBytes(double bytes);
 // Such as "7.5 MLUPS" or "31,200 MLUPS".
 std::string FormatMlups(double mlups);
 

@@ -5,6 +5,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 #include <array>
@@ -54,6 +55,13 @@ std::string Excerpt(const std::string& text) {
 }
 
 std::string QuotedExcerpt(const std::string& text) { return "\"" + Excerpt(text) + "\""; }
+
+std::string CsvText(std::string text) {
+  const absl::string_view visible = absl::StripLeadingAsciiWhitespace(text);
+  if (!visible.empty() && absl::StrContains("=+-@", visible[0])) text.insert(0, "'");
+  if (text.find_first_of(",;\"\r\n\t") == std::string::npos) return text;
+  return "\"" + absl::StrReplaceAll(text, {{"\"", "\"\""}}) + "\"";
+}
 
 std::string ShortestText(double number) {
   std::array<char, 32> text{};

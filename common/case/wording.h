@@ -17,6 +17,10 @@ std::string Excerpt(const std::string& text);
 // The same, in quotes.
 std::string QuotedExcerpt(const std::string& text);
 
+// A cell of a CSV file: quoted as in RFC 4180, after an apostrophe if a spreadsheet would take it
+// for a formula.
+std::string CsvText(std::string text);
+
 // The fewest digits that read back as the same number.
 std::string ShortestText(double number);
 

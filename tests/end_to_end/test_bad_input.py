@@ -76,6 +76,14 @@ def test_a_mesh_that_only_the_worker_can_judge(cumulo):
         (["--server", "http://nowhere"], "HOST:PORT"),
         (["-o", "case.yaml/out"], "another folder"),
         (["-o", ""], "empty"),
+        (["--token-file", "token"], "--token-file cannot apply"),
+        (["--wall-time", "1:30"], "1h30m"),
+        (["--wall-time", "0"], "1h30m"),
+        (["--resume"], "add -o DIR"),
+        (["--resume", "-o", "out"], "nothing to resume in out"),
+        (["--set", "initial.from=j0123"], "no folder j0123.*--server"),
+        (["--set", "initial.from=old/run"], "old/run.*No such file"),
+        (["--set", "initial.from=."], "holds no fields"),
         (["--fast"], "'--fast'.*cumulo run --help"),
     ],
 )
@@ -90,13 +98,31 @@ def test_a_wrong_command_or_file(cumulo):
     assert "ahmed" in refusal(cumulo, "example", "absent")
 
 
-def test_a_device_for_a_named_server(cumulo, nobody):
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (["--threads", "2"], "--threads cannot apply.*CUMULO_SERVER"),
+        (["--device", "cuda:1"], "the server picks the worker"),
+        (["--resume", "-o", "out"], "cumulo resume ID"),
+    ],
+)
+def test_a_private_flag_for_a_named_server(cumulo, nobody, arguments, advice):
     cumulo.environment["CUMULO_SERVER"] = nobody
 
-    message = refusal(cumulo, "run", cumulo.write(channel()), "--device", "cpu")
+    assert re.search(advice, refusal(cumulo, "run", cumulo.write(channel()), *arguments))
 
-    assert "--device cannot apply" in message
-    assert "CUMULO_SERVER" in message
+
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [
+        ("list --state done", "succeeded"),
+        ("resume j1 --end 2,5", "such as 2.5"),
+        ("resume j1 --set fluid.density=2", "only time.end"),
+        ("resume j1 --end 2 --set time.end=3", "leave one out"),
+    ],
+)
+def test_a_wrong_flag_for_a_job(cumulo, nobody, command, advice):
+    assert advice in refusal(cumulo, *command.split(), "--server", nobody)
 
 
 @pytest.mark.parametrize("command", [["run", "case.yaml"], ["serve", "--listen", "127.0.0.1:0"]])

@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import stat
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -110,13 +111,18 @@ def running(cumulo):
     return run
 
 
-@pytest.mark.usefixtures("running")
-def test_other_users_cannot_reach_the_private_server(cumulo):
-    assert {stat.S_IMODE(p.stat().st_mode) for p in cumulo.temporary.iterdir()} == {0o700}
+def test_other_users_cannot_reach_the_private_server(cumulo, running):
+    folders = [*cumulo.temporary.iterdir(), *(cumulo.folder / "out").iterdir()]
+    assert [stat.S_IMODE(folder.stat().st_mode) for folder in folders] == [0o700, 0o700]
+    for pid in running.children().values():
+        own = {os.readlink(link) for link in Path(f"/proc/{pid}/fd").iterdir()}
+        for table in Path(f"/proc/{pid}/net").glob("tcp*"):
+            sockets = {f"socket:[{row.split()[9]}]" for row in table.read_text().splitlines()[1:]}
+            assert not own & sockets
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupt_leaves_nothing_behind(cumulo, running, number):
+def test_an_interrupt_leaves_only_a_checkpoint_behind(cumulo, running, number):
     children = running.children().values()
 
     running.process.send_signal(number)
@@ -124,7 +130,8 @@ def test_an_interrupt_leaves_nothing_behind(cumulo, running, number):
     assert running.wait() == -number
     assert not any(map(is_alive, children))
     assert not list(cumulo.temporary.iterdir())
-    assert not (cumulo.folder / "out").exists()
+    assert os.listdir(cumulo.folder / "out") == ["cumulo-checkpoint"]
+    assert running.await_line("To continue").endswith("-o out --resume")
 
 
 def test_killing_the_cli_ends_its_children(running):

@@ -10,14 +10,9 @@ from tests.end_to_end.cases import channel, endless, tunnel, unstable, write_cub
 from tests.support.programs import Results, is_alive
 
 
-def submit(cumulo, case, *arguments):
-    (job,) = cumulo("submit", cumulo.write(case), *arguments).stdout.splitlines()
-    return job
-
-
 def test_submit_watch_show_list_and_fetch(cumulo):
     cumulo.serve()
-    job = submit(cumulo, channel(), "--label", "team=aero")
+    job = cumulo.submit(channel(), "--label", "team=aero")
 
     watched = cumulo("watch", job)
     cumulo("fetch", job)
@@ -47,12 +42,12 @@ def test_run_uploads_its_mesh_to_a_named_server(cumulo):
 def test_watch_has_the_exit_status_of_run(cumulo):
     cumulo.serve()
     (cumulo.folder / "empty.stl").write_text("")
-    diverged = submit(cumulo, unstable())
-    invalid = submit(cumulo, tunnel(mesh={"file": "empty.stl"}))
+    diverged = cumulo.submit(unstable())
+    invalid = cumulo.submit(tunnel(mesh={"file": "empty.stl"}))
 
     cumulo("watch", diverged, status=1)
     assert "empty.stl" in cumulo("watch", invalid, status=2).stderr
-    cumulo("watch", submit(cumulo, channel()))
+    cumulo("watch", cumulo.submit(channel()))
     assert "FAILED" in cumulo("show", diverged).stdout
 
 
@@ -67,9 +62,9 @@ def test_a_request_id_makes_a_retry_harmless_and_lists_have_a_limit(cumulo):
     cumulo.serve("--workers", 0)
     assert json.loads(cumulo("list", "--json").stdout) == []
 
-    first = submit(cumulo, channel(), "--request-id", "night-1")
-    assert submit(cumulo, channel(), "--request-id", "night-1") == first
-    second = submit(cumulo, channel(), "--priority", -3)
+    first = cumulo.submit(channel(), "--request-id", "night-1")
+    assert cumulo.submit(channel(), "--request-id", "night-1") == first
+    second = cumulo.submit(channel(), "--priority", -3)
 
     assert [job["id"] for job in json.loads(cumulo("list", "--json").stdout)] == [second, first]
     newest = cumulo("list", "--limit", 1)
@@ -79,7 +74,7 @@ def test_a_request_id_makes_a_retry_harmless_and_lists_have_a_limit(cumulo):
 
 def test_an_interrupted_watch_leaves_the_job_running_and_fetchable(cumulo):
     cumulo.serve("--threads", 1)
-    job = submit(cumulo, endless())
+    job = cumulo.submit(endless())
     watch = cumulo.start("watch", job)
     watch.await_line("Running on ")
 
@@ -93,7 +88,7 @@ def test_an_interrupted_watch_leaves_the_job_running_and_fetchable(cumulo):
 
 def test_watch_reattaches_to_a_restarted_server(cumulo):
     service = cumulo.serve("--workers", 0, listen="unix:socket")
-    watch = cumulo.start("watch", submit(cumulo, channel()))
+    watch = cumulo.start("watch", cumulo.submit(channel()))
     watch.await_line("Job ")
 
     assert service.stop() == 0
@@ -108,7 +103,7 @@ def test_serve_replaces_a_worker_and_ends_with_its_server(cumulo):
     service = cumulo.serve()
     os.kill(service.children()["cumulo-worker"], signal.SIGKILL)
     service.await_line("Replacing worker 1")
-    cumulo("watch", submit(cumulo, channel()))
+    cumulo("watch", cumulo.submit(channel()))
     children = service.children()
 
     os.kill(children["cumulo-server"], signal.SIGKILL)
@@ -120,7 +115,7 @@ def test_serve_replaces_a_worker_and_ends_with_its_server(cumulo):
 def test_names_cannot_send_control_codes_to_the_terminal(cumulo):
     cumulo.serve("--workers", 0)
     label = "\x1b[2J\x9b2J\x07"
-    job = submit(cumulo, channel(), "--label", f"note={label}")
+    job = cumulo.submit(channel(), "--label", f"note={label}")
 
     for command in (["list"], ["list", "--json"], ["show", job], ["show", job, "--json"]):
         printed = cumulo(*command).stdout

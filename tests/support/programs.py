@@ -1,8 +1,10 @@
 """Runs the built programs as a user would, each test in a folder of its own."""
 
 import csv
+import itertools
 import json
 import os
+import signal
 import subprocess
 import time
 from collections.abc import Callable
@@ -17,6 +19,8 @@ BIN = Path(os.environ.get("CUMULO_BIN", REPOSITORY / "build" / "bin")).resolve()
 
 # Only a hang takes this long, in seconds.
 PATIENCE = 120.0
+# Also runs the tests, and the full versions of tests, that take minutes.
+LONG_TESTS = bool(os.environ.get("CUMULO_LONG_TESTS"))
 
 Argument = str | int | Path
 Case = dict[str, Any]
@@ -87,7 +91,12 @@ class Background:
 
     def stop(self) -> int:
         self.process.terminate()
+        self.process.send_signal(signal.SIGCONT)
         return self.wait()
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.wait()
 
     def children(self) -> dict[str, int]:
         """The process id of each child, by the name of its program."""
@@ -113,9 +122,10 @@ class Cumulo:
             folder.mkdir()
         self.environment = {**os.environ, "TMPDIR": str(self.temporary), "CUMULO_SERVER": ""}
         self._started: list[Background] = []
+        self._numbers = itertools.count()
 
     def start(self, *arguments: Argument, program: str = "cumulo") -> Background:
-        stem = self._logs / str(len(self._started))
+        stem = self._logs / str(next(self._numbers))
         stdout, stderr = stem.with_suffix(".out"), stem.with_suffix(".err")
         with stdout.open("wb") as out, stderr.open("wb") as err:
             process = subprocess.Popen(
@@ -126,8 +136,9 @@ class Cumulo:
                 stdout=out,
                 stderr=err,
             )
-        self._started.append(Background(process, stdout, stderr))
-        return self._started[-1]
+        started = Background(process, stdout, stderr)
+        self._started.append(started)
+        return started
 
     def __call__(
         self, *arguments: Argument, status: int = 0, timeout: float = PATIENCE
@@ -161,6 +172,25 @@ class Cumulo:
         service = self.start("serve", "--data", "data", "--listen", listen, *arguments)
         self.environment["CUMULO_SERVER"] = service.await_line("listening on ")
         return service
+
+    def submit(self, case: Case, *arguments: Argument) -> str:
+        """Queues a case, and returns the job's id."""
+        (job,) = self("submit", self.write(case), *arguments).stdout.splitlines()
+        return job
+
+    def show(self, job: str) -> Any:
+        """A job's summary."""
+        return json.loads(self("show", job, "--json").stdout)
+
+    def jobs(self, *filters: Argument) -> Any:
+        """The summaries of the jobs, newest first."""
+        return json.loads(self("list", "--json", *filters).stdout)
+
+    def fetch(self, job: str) -> Results:
+        """Saves a job's results in a new folder."""
+        results = Results(self.folder / f"results-{len(self._started)}")
+        self("fetch", job, "-o", results.folder)
+        return results
 
     def close(self) -> None:
         for started in reversed(self._started):

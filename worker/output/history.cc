@@ -1,10 +1,7 @@
 #include "worker/output/history.h"
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
-#include <absl/strings/str_replace.h>
 
 #include <cmath>
 
@@ -14,14 +11,6 @@ namespace cumulo {
 namespace {
 
 using google::protobuf::FieldDescriptor;
-
-// Quoted as in RFC 4180, after an apostrophe if a spreadsheet would take it for a formula.
-std::string CsvText(std::string text) {
-  const absl::string_view visible = absl::StripLeadingAsciiWhitespace(text);
-  if (!visible.empty() && absl::StrContains("=+-@", visible[0])) text.insert(0, "'");
-  if (text.find_first_of(",;\"\r\n\t") == std::string::npos) return text;
-  return "\"" + absl::StrReplaceAll(text, {{"\"", "\"\""}}) + "\"";
-}
 
 }  // namespace
 

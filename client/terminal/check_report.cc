@@ -1,0 +1,67 @@
+#include "client/terminal/check_report.h"
+
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "client/terminal/report.h"
+#include "client/terminal/table.h"
+#include "client/terminal/text.h"
+
+namespace cumulo {
+namespace {
+
+std::string Overview(const v1::Job& job) {
+  const v1::Summary& summary = job.summary();
+  Table table;
+  if (!summary.name().empty()) table.Add({"Name", summary.name()});
+  table.Add({"Cells", absl::StrFormat("%s of fluid, %.5g m wide", FormatCount(summary.cells()),
+                                      job.case_().domain().cell_size())});
+  table.Add({"Memory", FormatBytes(summary.device_bytes())});
+  table.Add({"Time step", absl::StrFormat("%.5g s", summary.time_step())});
+  table.Add({"Steps", absl::StrFormat("%s to t = %.5g s", FormatCount(summary.steps()),
+                                      job.case_().time().end())});
+  if (summary.reference().has_velocity() && summary.reference().has_length()) {
+    table.Add({"Reference", DescribeReference(summary.reference())});
+  }
+  if (summary.has_reynolds_number()) {
+    table.Add({"Reynolds number", absl::StrFormat("%.4g", summary.reynolds_number())});
+  }
+  table.Add({"Output", FormatBytes(summary.output_bytes()) + " of fields"});
+  return table.ToString();
+}
+
+std::string Joined(const std::vector<double>& numbers, const char* separator) {
+  return absl::StrJoin(numbers, separator, [](std::string* text, double number) {
+    absl::StrAppendFormat(text, "%.5g", number + 0.0);
+  });
+}
+
+void AddBody(const v1::Body& given, const v1::BodySummary& body, Table& table) {
+  table.Add({});
+  table.Add({given.name(), given.mesh().file()});
+  const std::vector<double> low(body.min().begin(), body.min().end());
+  const std::vector<double> high(body.max().begin(), body.max().end());
+  std::vector<double> size(std::min(low.size(), high.size()));
+  for (size_t axis = 0; axis < size.size(); ++axis) size[axis] = high[axis] - low[axis];
+  table.Add({"  size", Joined(size, " x ") + " m, from (" + Joined(low, ", ") + ") to (" +
+                           Joined(high, ", ") + ")"});
+  table.Add({"  volume", absl::StrFormat("%.5g m^3", body.volume())});
+}
+
+std::string Bodies(const v1::Job& job) {
+  Table table;
+  for (const v1::Body& given : job.case_().bodies()) {
+    const auto body = job.summary().bodies().find(given.name());
+    if (body != job.summary().bodies().end()) AddBody(given, body->second, table);
+  }
+  return table.ToString();
+}
+
+}  // namespace
+
+std::string DescribeCheck(const v1::Job& job) { return Overview(job) + Bodies(job); }
+
+}  // namespace cumulo
