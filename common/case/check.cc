@@ -133,22 +133,50 @@ class Checker : Rules {
                           kAxisNames[axis]));
       CheckBoundary(boundary, field);
     }
-    Require(missing.empty(), "boundaries",
-            ListInWords(missing, "and") + (missing.size() == 1 ? " is" : " are") +
-                " missing; make each face a wall, slip, inlet or outlet, or list its axis in "
-                "domain.periodic");
+    // Only the grid can tell whether such a body keeps a face dry.
+    const auto may_cover = [](const v1::Body& body) {
+      return IsVessel(body) || !(body.has_sphere() || body.has_cylinder());
+    };
+    if (!missing.empty() && std::ranges::none_of(spec_.bodies(), may_cover)) {
+      fault_.Update(MissingFaces(missing));
+    }
+  }
+
+  void SurfaceName(const std::string& name, std::set<std::string>& taken,
+                   const std::string& owner) {
+    Name(name, taken, owner);
+    Require(name != "total", owner + ".name",
+            "total is reserved for the sum of all bodies; choose another name");
+    Require(std::ranges::count(kFaceNames, name) == 0, owner + ".name",
+            name + " is a face of the domain; choose another name");
+  }
+
+  void CheckOpenings(const v1::Body& body, std::set<std::string>& names, const std::string& field) {
+    Require(body.openings().empty() || IsVessel(body), field + ".openings",
+            "only a vessel has openings; add `fluid: inside` to the body");
+    for (int i = 0; i < body.openings_size(); ++i) {
+      const v1::Opening& opening = body.openings(i);
+      const std::string item = ItemPath(field + ".openings", i);
+      SurfaceName(opening.name(), names, item);
+      Vector(opening.near().size(), item + ".near");
+      Require(opening.kind_case() != v1::Opening::KIND_NOT_SET, item,
+              "does nothing; give it an inlet or an outlet");
+      CheckBoundary(BoundaryOf(opening), item);
+    }
   }
 
   void CheckBodies() {
     std::set<std::string> names;
+    int vessels = 0;
     for (int i = 0; i < spec_.bodies_size(); ++i) {
       const v1::Body& body = spec_.bodies(i);
       const std::string field = ItemPath("bodies", i);
-      Name(body.name(), names, field);
-      Require(body.name() != "total", field + ".name",
-              "total is reserved for the sum of all bodies; choose another name");
-      Require(std::ranges::count(kFaceNames, body.name()) == 0, field + ".name",
-              body.name() + " is a face of the domain; choose another name");
+      SurfaceName(body.name(), names, field);
+      Require(!IsVessel(body) || ++vessels == 1, field + ".fluid",
+              "a case has only one vessel; join the vessels in one mesh");
+      Require(!IsVessel(body) || !body.has_voxels(), field + ".fluid",
+              "an image has no inside; choose its solid values with voxels.solid");
+      CheckOpenings(body, names, field);
       CheckShape(body, field);
       const v1::Boundary& surface = body.surface();
       Require(surface.has_wall() || surface.has_slip() ||
@@ -175,8 +203,10 @@ class Checker : Rules {
         return Corners(body.box().min(), body.box().max(), field + ".box");
       case v1::Body::kMesh:
         return CheckMesh(body.mesh(), field + ".mesh");
+      case v1::Body::kVoxels:
+        return CheckVoxels(body.voxels(), field + ".voxels");
       case v1::Body::SHAPE_NOT_SET:
-        Require(false, field, "has no shape; give a sphere, cylinder, box or mesh");
+        Require(false, field, "has no shape; give a sphere, cylinder, box, mesh or voxels");
     }
   }
 
@@ -186,6 +216,24 @@ class Checker : Rules {
     if (cylinder.has_length()) Positive(cylinder.length(), field + ".length");
   }
 
+  void Digest(const std::string& digest, const std::string& owner) {
+    Require(digest.empty() || (digest.size() == kDigestDigits &&
+                               digest.find_first_not_of("0123456789abcdef") == std::string::npos),
+            owner + ".digest", "must be a SHA-256 as 64 lower-case hex digits, or left out");
+  }
+
+  void CheckVoxels(const v1::Voxels& voxels, const std::string& field) {
+    Require(!voxels.file().empty(), field + ".file", "is missing; name a raw or NumPy file");
+    Digest(voxels.digest(), field);
+    OptionalVector(voxels.shape().size(), field + ".shape");
+    for (const int count : voxels.shape()) Positive(count, field + ".shape");
+    RequiredPositive(voxels.has_voxel_size(), voxels.voxel_size(), field + ".voxel_size", "m");
+    OptionalVector(voxels.origin().size(), field + ".origin");
+    const Numbers& solid = voxels.solid();
+    Require(solid.empty() || (solid.size() == 2 && solid[0] <= solid[1]), field + ".solid",
+            "needs the lowest and the highest solid value, such as [128, 255] or [1, 1]");
+  }
+
   void CheckMesh(const v1::Mesh& mesh, const std::string& field) {
     const std::string extension =
         absl::AsciiStrToLower(std::filesystem::path(mesh.file()).extension().string());
@@ -193,10 +241,7 @@ class Checker : Rules {
     Require(
         extension == ".stl" || extension == ".obj" || extension == ".ply", field + ".file",
         QuotedExcerpt(mesh.file()) + " must end in .stl, .obj or .ply; export it in one of them");
-    const std::string& digest = mesh.digest();
-    Require(digest.empty() || (digest.size() == kDigestDigits &&
-                               digest.find_first_not_of("0123456789abcdef") == std::string::npos),
-            field + ".digest", "must be a SHA-256 as 64 lower-case hex digits, or left out");
+    Digest(mesh.digest(), field);
     if (mesh.has_scale()) Positive(mesh.scale(), field + ".scale");
     for (int i = 0; i < mesh.rotate_size(); ++i) {
       const v1::Rotation& rotation = mesh.rotate(i);
@@ -272,6 +317,13 @@ class Checker : Rules {
 };
 
 }  // namespace
+
+absl::Status MissingFaces(const std::vector<std::string>& names) {
+  return CaseError("boundaries",
+                   ListInWords(names, "and") + (names.size() == 1 ? " is" : " are") +
+                       " missing; make each face that the fluid reaches a wall, slip, inlet or "
+                       "outlet, or list its axis in domain.periodic");
+}
 
 absl::Status CheckCase(const v1::Case& spec) {
   CUMULO_RETURN_IF_ERROR(CheckEncoding(spec));

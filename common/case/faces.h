@@ -21,6 +21,16 @@ inline const v1::Boundary& FaceOf(const v1::Case& spec, int face) {
 
 inline int Dimensions(const v1::Case& spec) { return spec.domain().min_size(); }
 
+inline bool IsVessel(const v1::Body& body) { return body.fluid() == v1::Body::SIDE_INSIDE; }
+
+// What an opening does to the flow.
+inline v1::Boundary BoundaryOf(const v1::Opening& opening) {
+  v1::Boundary boundary;
+  if (opening.has_inlet()) *boundary.mutable_inlet() = opening.inlet();
+  if (opening.has_outlet()) *boundary.mutable_outlet() = opening.outlet();
+  return boundary;
+}
+
 // A 2D case is periodic along z.
 inline bool IsPeriodic(const v1::Case& spec, int axis) {
   return axis >= Dimensions(spec) ||

@@ -50,11 +50,6 @@ bool IsPlanned(const std::string& scope, const std::string& word) {
   static const std::map<std::string, std::set<std::string>> planned = {
       {"Case", {"refinement", "scalars", "resources"}},
       {"Fluid", {"specific_heat"}},
-      
-      
-      
-      {"Body", {"voxels", "fluid", "openings"}},
-      {"Mesh", {"parts"}},
 
       {"Initial.pressure", {"solve"}},
 

@@ -73,6 +73,19 @@ inline Bounds Grown(const Bounds& box, double margin) {
   return {box.min - shift, box.max + shift};
 }
 
+inline Bounds Common(const Bounds& a, const Bounds& b) {
+  Bounds common;
+  for (int axis = 0; axis < 3; ++axis) {
+    common.min[axis] = std::max(a.min[axis], b.min[axis]);
+    common.max[axis] = std::min(a.max[axis], b.max[axis]);
+  }
+  return common;
+}
+
+inline bool IsVoid(const Bounds& box) {
+  return box.min.x > box.max.x || box.min.y > box.max.y || box.min.z > box.max.z;
+}
+
 inline bool Encloses(const Bounds& outer, const Bounds& inner) {
   for (int axis = 0; axis < 3; ++axis) {
     if (inner.min[axis] < outer.min[axis] || inner.max[axis] > outer.max[axis]) return false;

@@ -302,12 +302,8 @@ class Box final : public Convex {
   }
 
   Wires Wireframe(const Bounds& window, const Vec3& /*direction*/) const override {
-    Bounds common;
-    for (int axis = 0; axis < 3; ++axis) {
-      common.min[axis] = std::max(box_.min[axis], window.min[axis]);
-      common.max[axis] = std::min(box_.max[axis], window.max[axis]);
-      if (common.min[axis] > common.max[axis]) return {};
-    }
+    const Bounds common = Common(box_, window);
+    if (IsVoid(common)) return {};
     Wires wires;
     AddEdges(common, wires);
     return wires;

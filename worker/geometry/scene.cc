@@ -1,10 +1,12 @@
 #include "worker/geometry/scene.h"
 
 #include "common/case/faces.h"
+#include "worker/geometry/ends.h"
 #include "worker/geometry/interval.h"
 #include "worker/geometry/mesh/mesh_body.h"
 #include "worker/geometry/primitives.h"
 #include "worker/geometry/section.h"
+#include "worker/geometry/voxels/voxel_body.h"
 
 namespace cumulo {
 namespace {
@@ -16,7 +18,7 @@ absl::StatusOr<std::unique_ptr<Shape>> LoadBody(const v1::Case& spec, int index,
                                                 const InputFiles& files, BodyFacts& facts,
                                                 std::vector<v1::Warning>& warnings) {
   const v1::Body& body = spec.bodies(index);
-  const Walls walls = {kTolerance * spec.domain().cell_size(), false};
+  const Walls walls = {kTolerance * spec.domain().cell_size(), IsVessel(body)};
   if (body.has_sphere()) {
     return MakeSphere(Vec3::From(body.sphere().center()), body.sphere().radius(), walls);
   }
@@ -33,6 +35,7 @@ absl::StatusOr<std::unique_ptr<Shape>> LoadBody(const v1::Case& spec, int index,
         {Vec3::From(body.box().min()) - half_depth, Vec3::From(body.box().max()) + half_depth},
         walls);
   }
+  if (body.has_voxels()) return LoadVoxelBody(spec, index, files, warnings);
   return LoadMeshBody(spec, index, files, facts, warnings);
 }
 
@@ -44,6 +47,9 @@ absl::StatusOr<Scene> LoadScene(const v1::Case& spec, const InputFiles& files) {
     CUMULO_ASSIGN_OR_RETURN(
         std::unique_ptr<Shape> shape,
         LoadBody(spec, index, files, scene.facts.emplace_back(), scene.warnings));
+    if (shape->vessel()) {
+      CUMULO_RETURN_IF_ERROR(FindEnds(spec, index, *shape, scene.facts.back(), scene.warnings));
+    }
     scene.shapes.push_back(Dimensions(spec) == 2 ? MakeSection(std::move(shape))
                                                  : std::move(shape));
   }

@@ -25,12 +25,34 @@ struct Plane {
   double area = 0;
 };
 
+// A place where a vessel can have an opening, as far as it lies in the domain.
+struct End {
+  Plane plane;
+  // How far it reaches from its centre.
+  double radius = 0;
+  // The part of the shape that covers it.
+  int part = 0;
+  // Whether it is a hole in the mesh, and no flat part of the surface.
+  bool is_hole = false;
+  // Its place among the body's openings, or -1 if it is a wall.
+  int opening = -1;
+};
+
 // What a user may want to know of a body.
 struct BodyFacts {
   // Of a mesh: the triangles read, and the names of its parts by number.
   int64_t triangles = 0;
   std::vector<std::string> parts;
+  // Of a vessel.
+  std::vector<End> ends;
 };
+
+// Whether a mesh's parts get forces of their own: if it has a few, or the case lists them.
+inline constexpr size_t kMostUnlistedParts = 32;
+inline bool ReportsParts(const v1::Mesh& mesh, const BodyFacts& facts) {
+  return facts.parts.size() > 1 &&
+         (facts.parts.size() <= kMostUnlistedParts || !mesh.parts().empty());
+}
 
 // A case's bodies, placed in the domain.
 struct Scene {
@@ -40,10 +62,10 @@ struct Scene {
   std::vector<v1::Warning> warnings;
 };
 
-// Builds the bodies of a checked case. A bad mesh is a CaseError.
+// Builds the bodies of a checked case. A bad file is a CaseError.
 absl::StatusOr<Scene> LoadScene(const v1::Case& spec, const InputFiles& files);
 
-// The shadow of all bodies inside the domain. A 2D case is one metre deep.
+// The shadow of all solid bodies inside the domain. A 2D case is one metre deep.
 struct Outline {
   double area = 0;
   // The smaller of its two widths; in 2D, its width in the plane.

@@ -1,5 +1,7 @@
 cumulo_library(grid
-  SOURCES conditions.cc cut_links.cc duct_flow.cc motion.cc patch_data.cc grid.cc link_tables.cc link_tracer.cc link_velocities.cc mend_links.cc
-          solids.cc stencil.cc surfaces.cc survey.cc
+  SOURCES
+    conditions.cc cut_links.cc duct_flow.cc grid.cc link_tables.cc link_tracer.cc link_velocities.cc
+    mend_links.cc motion.cc patch_data.cc pockets.cc regions.cc solids.cc stencil.cc surfaces.cc
+    survey.cc
   PUBLIC cumulo_geometry cumulo_plan
   PRIVATE Eigen3::Eigen TBB::tbb)

@@ -32,7 +32,7 @@ int Rank(const Surface& surface) {
     default:
       break;
   }
-  return surface.body < 0 ? 4 : 1;
+  return 4;
 }
 
 int FaceAhead(const Int3& step, int axis) { return 2 * axis + (step[axis] > 0 ? 1 : 0); }
@@ -174,8 +174,7 @@ const CutLink* CutLinks::Find(CellId id, int direction) const {
   return link == Of(*cell).end() ? nullptr : &*link;
 }
 
-CutLinks FindCutLinks(const Grid& grid, const Solids& solids,
-                      const std::vector<Surface>& surfaces) {
+CutLinks FindCutLinks(Grid& grid, const Solids& solids, const std::vector<Surface>& surfaces) {
   const Int3& size = grid.lattice().size;
   const LinkTracer tracer(grid, solids, surfaces);
   tbb::enumerable_thread_specific<CutLinks> shares;
@@ -185,7 +184,20 @@ CutLinks FindCutLinks(const Grid& grid, const Solids& solids,
   });
   CutLinks cut = Join({std::move_iterator(shares.begin()), std::move_iterator(shares.end())});
   MendLinks(grid, surfaces, cut);
+  NoteThinLinks(cut, grid);
   return cut;
+}
+
+void NoteThinLinks(const CutLinks& cut, Grid& grid) {
+  tbb::enumerable_thread_specific<std::vector<ThinLink>> shares;
+  tbb::parallel_for(size_t{0}, cut.cells.size(), [&](size_t i) {
+    for (const CutLink& link : cut.Of(cut.cells[i])) {
+      if (!link.thin) continue;
+      shares.local().push_back({cut.cells[i].id, link.fraction, link.normal, link.direction});
+    }
+  });
+  const auto all = tbb::flatten2d(shares);
+  grid.SetThinLinks({all.begin(), all.end()});
 }
 
 Vec3 LinkVector(const Lattice& lattice, const Int3& step) {

@@ -9,23 +9,6 @@
 
 namespace cumulo {
 
-// A unit vector, to 3e-5.
-class PackedNormal {
- public:
-  PackedNormal() = default;
-  explicit PackedNormal(const Vec3& unit) : packed_{Pack(unit.x), Pack(unit.y), Pack(unit.z)} {}
-
-  Vec3 operator*() const { return Vec3::From(packed_) / kOne; }
-
- private:
-  static constexpr double kOne = 32767;
-  static int16_t Pack(double value) {
-    return static_cast<int16_t>(kOne * value + std::copysign(0.5, value));
-  }
-
-  std::array<int16_t, 3> packed_ = {};
-};
-
 // A link from a fluid cell that meets a surface.
 struct CutLink {
   // The part of it that is fluid, above 0 and at most 1.
@@ -61,7 +44,11 @@ struct CutLinks {
   const CutLink* Find(CellId id, int direction) const;
 };
 
-CutLinks FindCutLinks(const Grid& grid, const Solids& solids, const std::vector<Surface>& surfaces);
+// It also tells the grid of the thin links.
+CutLinks FindCutLinks(Grid& grid, const Solids& solids, const std::vector<Surface>& surfaces);
+
+// Tells the grid of the thin links.
+void NoteThinLinks(const CutLinks& cut, Grid& grid);
 
 inline Int3 StepOf(int direction) {
   return {Speed(direction, 0), Speed(direction, 1), Speed(direction, 2)};

@@ -1,9 +1,11 @@
 #include "worker/grid/grid.h"
 
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_sort.h>
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 namespace cumulo {
 namespace {
@@ -43,6 +45,7 @@ Int3 CountBricks(const Lattice& lattice, BrickShape shape) {
 Grid::Grid(const Lattice& lattice, const Solids& solids, BrickShape shape, int concurrent_runs)
     : lattice_(lattice),
       shape_(shape),
+      concurrent_runs_(concurrent_runs),
       bricks_(CountBricks(lattice, shape)),
       fluid_cells_(lattice.cells() - solids.cells()),
       slot_of_(BrickIndex(0, 0, bricks_[2])),
@@ -50,9 +53,13 @@ Grid::Grid(const Lattice& lattice, const Solids& solids, BrickShape shape, int c
   const size_t words = static_cast<size_t>(shape.height) * shape.row_words();
   std::vector<uint8_t> wet(slot_of_.size());
   tbb::parallel_for(0, bricks_[1] * bricks_[2], [&](int row) {
-    std::vector<uint32_t> mask(words);
-    for (Int3 brick = {0, row % bricks_[1], row / bricks_[1]}; brick[0] < bricks_[0]; ++brick[0]) {
-      wet[BrickIndex(brick[0], brick[1], brick[2])] = FillMask(solids, brick, mask) ? 1 : 0;
+    const int y = row % bricks_[1], z = row / bricks_[1];
+    for (int line = 0; line < CellsInBrick(1, y); ++line) {
+      for (const auto [begin, end] :
+           GapsBetween(solids.Row(y * shape.height + line, z), lattice.size[0])) {
+        std::fill(&wet[BrickIndex(begin / shape.width, y, z)],
+                  &wet[BrickIndex((end - 1) / shape.width, y, z)] + 1, 1);
+      }
     }
   });
   depth_ =
@@ -73,6 +80,24 @@ Int3 Grid::CellOf(CellId id) const {
   return {corner[0] + place % shape_.width, corner[1] + place / shape_.width, corner[2]};
 }
 
+void Grid::SetThinLinks(std::vector<ThinLink> links) {
+  thin_links_ = std::move(links);
+  tbb::parallel_sort(thin_links_, [](const ThinLink& a, const ThinLink& b) {
+    return std::pair(a.id, a.direction) < std::pair(b.id, b.direction);
+  });
+  first_thin_link_.assign(thin_links_.empty() ? 0 : slots() + 1, 0);
+  for (const ThinLink& link : thin_links_) ++first_thin_link_[link.id / shape_.cells() + 1];
+  std::partial_sum(first_thin_link_.begin(), first_thin_link_.end(), first_thin_link_.begin());
+}
+
+std::span<const ThinLink> Grid::ThinLinksOf(CellId id) const {
+  if (thin_links_.empty()) return {};
+  const size_t slot = id / shape_.cells();
+  return std::ranges::equal_range(thin_links_.begin() + first_thin_link_[slot],
+                                  thin_links_.begin() + first_thin_link_[slot + 1], id, {},
+                                  &ThinLink::id);
+}
+
 // The brick may be one step outside.
 int Grid::SlotAt(Int3 brick) const {
   for (int axis = 0; axis < 3; ++axis) {
@@ -89,9 +114,7 @@ int Grid::CellsInBrick(int axis, int index) const {
   return std::min(full, lattice_.size[axis] - (index < 0 ? bricks_[axis] - 1 : index) * full);
 }
 
-// Tells whether the brick holds any fluid.
-bool Grid::FillMask(const Solids& solids, const Int3& brick, std::span<uint32_t> mask) const {
-  std::ranges::fill(mask, 0);
+void Grid::FillMask(const Solids& solids, const Int3& brick, std::span<uint32_t> mask) const {
   const int left = brick[0] * shape_.width;
   const int width = CellsInBrick(0, brick[0]);
   for (int y = 0; y < CellsInBrick(1, brick[1]); ++y) {
@@ -105,7 +128,6 @@ bool Grid::FillMask(const Solids& solids, const Int3& brick, std::span<uint32_t>
     }
     SetBits(row, x, width);
   }
-  return std::ranges::any_of(mask, [](uint32_t word) { return word != 0; });
 }
 
 // Runs follow each other in layers, so that those swept at the same time share their rims in the

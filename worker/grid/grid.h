@@ -3,10 +3,19 @@
 #include <vector>
 
 #include "common/plan/lattice.h"
+#include "worker/grid/packed_normal.h"
 #include "worker/grid/solids.h"
 #include "worker/kernels/lattice/bricks.h"
 
 namespace cumulo {
+
+// A link between two fluid cells that a wall cuts.
+struct ThinLink {
+  CellId id;
+  float fraction;
+  PackedNormal normal;
+  uint8_t direction;
+};
 
 // The bricks that hold a lattice's fluid, and the tables that the sweep finds them by.
 class Grid {
@@ -16,6 +25,7 @@ class Grid {
 
   const Lattice& lattice() const { return lattice_; }
   BrickShape shape() const { return shape_; }
+  int concurrent_runs() const { return concurrent_runs_; }
   // With slot 0.
   int64_t slots() const { return static_cast<int64_t>(corners_.size()); }
   int64_t fluid_cells() const { return fluid_cells_; }
@@ -32,6 +42,14 @@ class Grid {
   }
   Int3 CellOf(CellId id) const;
 
+  void SetThinLinks(std::vector<ThinLink> links);
+  const std::vector<ThinLink>& thin_links() const { return thin_links_; }
+  std::span<const ThinLink> ThinLinksOf(CellId id) const;
+  // Whether a wall parts a fluid cell from the one in that direction, which is fluid too.
+  bool IsParted(CellId id, int direction) const {
+    return std::ranges::count(ThinLinksOf(id), direction, &ThinLink::direction) > 0;
+  }
+
   // The parts of a BrickView.
   const std::vector<Run>& runs() const { return runs_; }
   const std::vector<int>& run_slots() const { return run_slots_; }
@@ -45,12 +63,13 @@ class Grid {
   }
   int SlotAt(Int3 brick) const;
   int CellsInBrick(int axis, int index) const;
-  bool FillMask(const Solids& solids, const Int3& brick, std::span<uint32_t> mask) const;
+  void FillMask(const Solids& solids, const Int3& brick, std::span<uint32_t> mask) const;
   void NumberSlots(const std::vector<uint8_t>& wet);
   void AddRun(const Int3& first, int depth);
 
   Lattice lattice_;
   BrickShape shape_;
+  int concurrent_runs_;
   Int3 bricks_;
   int depth_ = 1;
   int64_t fluid_cells_;
@@ -60,6 +79,9 @@ class Grid {
   std::vector<Run> runs_;
   std::vector<int> run_slots_;
   std::vector<uint32_t> fluid_;
+  // In order of id, and where each slot's begin.
+  std::vector<ThinLink> thin_links_;
+  std::vector<size_t> first_thin_link_;
 };
 
 // The bricks that cover a lattice, along each axis.

@@ -3,6 +3,8 @@
 #include <Eigen/Dense>
 #include <cmath>
 
+#include "worker/grid/cut_links.h"
+
 namespace cumulo {
 namespace {
 
@@ -11,6 +13,9 @@ struct Nearby {
   // From the point, in cells.
   Vec3 offset;
 };
+
+// A point on a surface has a fluid cell within one cell's diagonal.
+bool IsClose(const Nearby& cell) { return Dot(cell.offset, cell.offset) <= 3; }
 
 // The fluid cells among the `2 * reach` nearest along each axis.
 std::vector<Nearby> FindNearby(const Grid& grid, const Vec3& point, int reach) {
@@ -29,6 +34,42 @@ std::vector<Nearby> FindNearby(const Grid& grid, const Vec3& point, int reach) {
     if (const CellId id = grid.IdOf(lattice.Wrap(cell)); id != 0) found.push_back({id, offset});
   }
   return found;
+}
+
+// How far the point lies behind the thin walls of a cell, in cells. On a wall it is before it.
+double DepthBehindWalls(const Grid& grid, const Nearby& cell) {
+  constexpr double kOnWall = 1e-3;
+  double depth = 0;
+  for (const ThinLink& link : grid.ThinLinksOf(cell.id)) {
+    const Vec3 wall = cell.offset + link.fraction * Vec3::From(StepOf(link.direction));
+    depth = std::max(depth, Dot(wall, *link.normal) - kOnWall);
+  }
+  return depth;
+}
+
+// The cells on the point's side of all thin walls: those that links lead to, always further from
+// the nearest cell that is surely on that side.
+std::vector<Nearby> OnSameSide(const Grid& grid, std::vector<Nearby> cells) {
+  const auto is_open = [&](const Nearby& cell) { return grid.ThinLinksOf(cell.id).empty(); };
+  if (std::ranges::all_of(cells, is_open)) return cells;
+  const Nearby seed = std::ranges::min(cells, {}, [&](const Nearby& cell) {
+    return std::tuple(!IsClose(cell), DepthBehindWalls(grid, cell), Norm(cell.offset));
+  });
+  std::ranges::stable_sort(cells, {},
+                           [&](const Nearby& c) { return Norm(c.offset - seed.offset); });
+  std::vector<Nearby> reached = {seed};
+  for (const Nearby& cell : std::span(cells).subspan(1)) {
+    const auto leads_there = [&](const Nearby& from) {
+      Int3 step;
+      for (int axis = 0; axis < 3; ++axis) {
+        step[axis] = static_cast<int>(std::lround(cell.offset[axis] - from.offset[axis]));
+        if (std::abs(step[axis]) > 1) return false;
+      }
+      return !grid.IsParted(from.id, DirectionOf(step));
+    };
+    if (std::ranges::any_of(reached, leads_there)) reached.push_back(cell);
+  }
+  return reached;
 }
 
 std::vector<WeightedCell> Trilinear(const std::vector<Nearby>& corners) {
@@ -67,12 +108,10 @@ std::vector<WeightedCell> Fit(const std::vector<Nearby>& cells) {
 }  // namespace
 
 std::vector<WeightedCell> MakeStencil(const Grid& grid, const Vec3& point) {
-  const std::vector<Nearby> corners = FindNearby(grid, point, 1);
+  const std::vector<Nearby> corners = OnSameSide(grid, FindNearby(grid, point, 1));
   if (corners.size() == 1U << grid.lattice().dimensions) return Trilinear(corners);
-  const std::vector<Nearby> cells = FindNearby(grid, point, 3);
-  // A point on a surface has a fluid cell within one cell's diagonal.
-  const auto close = [](const Nearby& cell) { return Dot(cell.offset, cell.offset) <= 3; };
-  return std::ranges::any_of(cells, close) ? Fit(cells) : std::vector<WeightedCell>();
+  const std::vector<Nearby> cells = OnSameSide(grid, FindNearby(grid, point, 3));
+  return std::ranges::any_of(cells, IsClose) ? Fit(cells) : std::vector<WeightedCell>();
 }
 
 }  // namespace cumulo

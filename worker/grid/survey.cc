@@ -4,8 +4,13 @@
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
+#include <tbb/parallel_for_each.h>
 
+#include <atomic>
 #include <cmath>
+
+#include "common/case/check.h"
+#include "worker/grid/pockets.h"
 
 namespace cumulo {
 namespace {
@@ -24,41 +29,75 @@ absl::Status LostBody(const Surface& surface, const Lattice& lattice, const Boun
           surface.name, corners(bounds), corners(lattice.domain), lattice.cell_size));
 }
 
-}  // namespace
-
-absl::Status CheckBodies(const Lattice& lattice, const Scene& scene, const Solids& solids,
-                         const CutLinks& cut, const std::vector<Surface>& surfaces) {
-  std::vector<bool> met(scene.shapes.size());
-  for (size_t body = 0; body < met.size(); ++body) met[body] = solids.cells_of(body) > 0;
-  if (std::ranges::count(met, false) == 0) return absl::OkStatus();
-  for (const CutCell& cell : cut.cells) {
+// By patch, whether it takes any link.
+std::vector<uint8_t> FindWet(const CutLinks& cut, size_t patches) {
+  std::vector<uint8_t> wet(patches);
+  tbb::parallel_for_each(cut.cells, [&](const CutCell& cell) {
     for (const CutLink& link : cut.Of(cell)) {
-      if (link.patch >= kFaces) met[surfaces[link.patch].body] = true;
+      const std::atomic_ref flag(wet[link.patch]);
+      if (flag.load(std::memory_order_relaxed) == 0) flag = 1;
     }
-  }
-  const size_t lost = std::find(met.begin(), met.end(), false) - met.begin();
-  if (lost == met.size()) return absl::OkStatus();
-  return LostBody(surfaces[kFaces + lost], lattice, scene.shapes[lost]->bounds());
+  });
+  return wet;
 }
 
-absl::Status CheckSolids(const v1::Case& spec, const Lattice& lattice, const Solids& solids) {
+}  // namespace
+
+absl::Status CheckSolids(const Lattice& lattice, const Solids& solids,
+                         const std::vector<Surface>& surfaces) {
   if (solids.cells() == lattice.cells()) {
-    return CaseError("bodies", "they fill the whole domain; check their sizes and units");
+    return CaseError("bodies", solids.vessel() < 0
+                                   ? "they fill the whole domain; check their sizes and units"
+                                   : "the vessel holds no fluid cell; check its place and units, "
+                                     "or use smaller cells");
   }
+  const auto is_way_out = [](const Surface& s) {
+    return s.rule == Rule::kOutlet || s.is_opening();
+  };
+  if (std::ranges::any_of(surfaces, is_way_out)) return absl::OkStatus();
   for (int face = 0; face < kFaces; ++face) {
-    const int axis = face / 2;
-    bool other_way_out = false;
-    for (int other = 0; other < kFaces; ++other) {
-      other_way_out |= other / 2 != axis && FaceOf(spec, other).has_outlet();
-    }
-    if (FaceOf(spec, face).has_inlet() && !other_way_out && solids.Narrowest(axis) == 0) {
-      return CaseError("bodies", absl::StrFormat("they block the whole section that the inlet %s "
-                                                 "feeds; check their sizes, or use cells smaller "
-                                                 "than the gaps",
-                                                 kFaceNames[face]));
+    if (surfaces[face].rule == Rule::kInlet && solids.Narrowest(face / 2) == 0) {
+      return BlockedInlet(surfaces[face]);
     }
   }
   return absl::OkStatus();
+}
+
+absl::Status CheckBodies(const Lattice& lattice, const Scene& scene, const Solids& solids,
+                         const CutLinks& cut, const std::vector<Surface>& surfaces) {
+  std::vector<uint8_t> wet = FindWet(cut, surfaces.size());
+  for (size_t patch = kFaces; patch < surfaces.size(); ++patch) {
+    wet[kFaces + surfaces[patch].body] |= wet[patch];
+  }
+  for (size_t patch = 0; patch < surfaces.size(); ++patch) {
+    const Surface& surface = surfaces[patch];
+    if (wet[patch] != 0 || surface.is_part()) continue;
+    if (surface.is_opening()) {
+      return CaseError(surface.field,
+                       "no fluid cell touches this opening; use smaller cells, or "
+                       "check that no other body covers it");
+    }
+    if (surface.body < 0 && surface.rule == Rule::kInlet) return BlockedInlet(surface);
+    if (surface.body >= 0 && solids.cells_of(surface.body) == 0) {
+      return LostBody(surface, lattice, scene.shapes[surface.body]->bounds());
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckFaces(const Lattice& lattice, const CutLinks& cut,
+                        const std::vector<Surface>& surfaces) {
+  std::vector<int> left_out;
+  for (int face = 0; face < kFaces; ++face) {
+    if (!lattice.periodic[face / 2] && !surfaces[face].is_given()) left_out.push_back(face);
+  }
+  if (left_out.empty()) return absl::OkStatus();
+  const std::vector<uint8_t> wet = FindWet(cut, surfaces.size());
+  std::vector<std::string> missing;
+  for (const int face : left_out) {
+    if (wet[face] != 0) missing.push_back(surfaces[face].name);
+  }
+  return missing.empty() ? absl::OkStatus() : MissingFaces(missing);
 }
 
 GeometryHints Survey(const Grid& grid, const Solids& solids, const CutLinks& cut,

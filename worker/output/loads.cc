@@ -41,6 +41,7 @@ double UnitForce(const v1::Case& resolved) {
 Load Total(const v1::Sample& sample) {
   Vec3 force, moment;
   for (const Load& load : sample.bodies()) {
+    if (load.is_part()) continue;
     force += ForceOf(load);
     moment += MomentOf(load);
   }
@@ -143,7 +144,9 @@ void WarnOfDrift(const std::map<std::string, double>& drifts, v1::Summary& summa
 }  // namespace
 
 void CompleteLoads(const v1::Case& resolved, v1::Sample& sample) {
-  if (sample.bodies_size() > 1) sample.mutable_bodies()->Add(Total(sample));
+  if (std::ranges::count(sample.bodies(), false, &Load::is_part) > 1) {
+    sample.mutable_bodies()->Add(Total(sample));
+  }
   for (Load& load : *sample.mutable_bodies()) SetCoefficients(resolved, load);
 }
 
@@ -162,7 +165,8 @@ void SummarizeLoads(const History& loads, const v1::Case& resolved, v1::Summary&
     if (name != kTotal && std::abs(drift) > kLeastDrift) drifts[name] = drift;
   };
   for (const std::string& name : names) summarize(name, name);
-  if (names.size() == 1) summarize(kTotal, names[0]);
+  // A body sorts before its parts.
+  if (!names.empty() && std::ranges::count(names, kTotal) == 0) summarize(kTotal, names[0]);
   WarnOfDrift(drifts, summary);
 }
 

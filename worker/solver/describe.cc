@@ -3,6 +3,35 @@
 #include "common/version.h"
 
 namespace cumulo {
+namespace {
+
+void AddFacts(const v1::Case& spec, int index, const BodyFacts& facts, v1::BodySummary& body) {
+  if (facts.triangles > 0) body.set_triangles(facts.triangles);
+  for (const End& end : facts.ends) {
+    if (!end.is_hole && end.opening < 0) continue;
+    v1::OpenEnd& open = *body.add_open_ends();
+    if (end.opening >= 0) open.set_opening(spec.bodies(index).openings(end.opening).name());
+    for (int axis = 0; axis < Dimensions(spec); ++axis) {
+      open.add_center(end.plane.center[axis]);
+      open.add_normal(end.plane.normal[axis]);
+    }
+    open.set_area(end.plane.area);
+  }
+}
+
+// Whether nothing but a force drives the flow, through bodies and along periodic axes.
+bool IsPorousSample(const Setup& setup) {
+  const Vec3 force = Vec3::From(setup.resolved.acceleration());
+  for (int axis = 0; axis < 3; ++axis) {
+    if (force[axis] != 0 && !setup.plan.lattice.periodic[axis]) return false;
+  }
+  return force != Vec3() && !setup.volumes.empty() &&
+         std::ranges::none_of(setup.surfaces, [](const Surface& surface) {
+           return surface.moving || surface.boundary.has_inlet() || surface.boundary.has_outlet();
+         });
+}
+
+}  // namespace
 
 v1::Summary DescribePlan(const Device& device, const v1::Case& spec, const Plan& plan) {
   v1::Summary summary;
@@ -34,8 +63,24 @@ v1::Summary Describe(const Device& device, const Setup& setup) {
       body.add_min(setup.bounds[index].min[axis]);
       body.add_max(setup.bounds[index].max[axis]);
     }
+    AddFacts(setup.resolved, index, setup.scene.facts[index], body);
+  }
+  if (IsPorousSample(setup)) {
+    summary.set_porosity(static_cast<double>(setup.grid->fluid_cells()) /
+                         static_cast<double>(setup.plan.lattice.cells()));
   }
   return summary;
+}
+
+// Darcy's law. A force on the fluid acts as a mean pressure gradient of the same size.
+void AddPermeability(const v1::Case& spec, v1::Summary& summary) {
+  if (!summary.has_porosity() || !summary.has_mean_velocity()) return;
+  const auto value = [](const v1::Statistic& s) { return s.has_mean() ? s.mean() : s.last(); };
+  const v1::VectorStatistic& mean = summary.mean_velocity();
+  const Vec3 force = Vec3::From(spec.acceleration());
+  summary.set_permeability(KinematicViscosity(spec.fluid()) *
+                           Dot({value(mean.x()), value(mean.y()), value(mean.z())}, force) /
+                           Dot(force, force));
 }
 
 void AddKernelTimes(const KernelTimes& now, const KernelTimes& earlier, v1::Summary& summary) {

@@ -12,4 +12,7 @@ v1::Summary Describe(const Device& device, const Setup& setup);
 // Adds the kernels' work since `earlier`.
 void AddKernelTimes(const KernelTimes& now, const KernelTimes& earlier, v1::Summary& summary);
 
+// Adds the permeability to a summary that has a porosity and a mean velocity.
+void AddPermeability(const v1::Case& spec, v1::Summary& summary);
+
 }  // namespace cumulo

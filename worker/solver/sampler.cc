@@ -137,9 +137,22 @@ Reading Sampler::Read(const Row& row, const std::byte* bytes) const {
   const auto* flows = reinterpret_cast<const Flow<float>*>(bytes + probes_offset_);
   for (int i = 0; i < setup_.resolved.probes_size(); ++i) ReadProbe(i, flows[i], setup_, reading);
   if (row.measured_steps == 0) return reading;
+
+  // A body's totals take in those of its parts, whose rows come first.
+  std::vector<PatchTotals> of_body(totals + kFaces, totals + kFaces + setup_.volumes.size());
   for (int patch = 0; patch < static_cast<int>(setup_.surfaces.size()); ++patch) {
-    if (patch < kFaces && setup_.plan.lattice.periodic[patch / 2]) continue;
+    const Surface& surface = setup_.surfaces[patch];
+    if (surface.is_part()) {
+      for (int i = 0; i < PatchTotals::kQuantities; ++i) {
+        of_body[surface.body].of[i] += totals[patch].of[i];
+      }
+    } else if (!surface.plane || !surface.is_given()) {
+      continue;
+    }
     ReadPatch(patch, totals[patch], row.measured_steps, reading);
+  }
+  for (int body = 0; body < std::ssize(of_body); ++body) {
+    ReadPatch(kFaces + body, of_body[body], row.measured_steps, reading);
   }
   return reading;
 }
@@ -156,7 +169,7 @@ void Sampler::ReadPatch(int patch, const PatchTotals& totals, int steps, Reading
   const Surface& surface = setup_.surfaces[patch];
   const Vec3 force = InPlane(units.force() * vector(PatchTotals::kForce), setup_);
 
-  if (patch < kFaces) {
+  if (surface.plane) {
     const auto cells = static_cast<double>(setup_.links.patch_sizes[patch].cells);
     v1::BoundarySample& face = *reading.sample.add_boundaries();
     face.set_name(surface.name);
@@ -172,6 +185,7 @@ void Sampler::ReadPatch(int patch, const PatchTotals& totals, int steps, Reading
   if (lattice.dimensions == 2) moment = {0, 0, moment.z};
   v1::BodySample& body = *reading.sample.add_bodies();
   body.set_name(surface.name);
+  body.set_is_part(surface.is_part());
   SetForce(body, force);
   body.set_moment_x(moment.x);
   body.set_moment_y(moment.y);

@@ -5,6 +5,7 @@
 
 #include "common/case/surroundings.h"
 #include "worker/grid/motion.h"
+#include "worker/grid/pockets.h"
 #include "worker/grid/stencil.h"
 #include "worker/grid/survey.h"
 #include "worker/solver/capacity.h"
@@ -28,6 +29,7 @@ Bounds Clip(Bounds bounds, const Bounds& to) {
 double SurelyFluidCells(const Lattice& lattice, const Scene& scene) {
   auto cells = static_cast<double>(lattice.cells());
   for (const auto& shape : scene.shapes) {
+    if (shape->vessel()) return 0;
     const Bounds bounds = Clip(shape->bounds(), lattice.domain);
     const Vec3 size = (bounds.max - bounds.min) / lattice.cell_size;
     cells -= size.x * size.y * size.z;
@@ -100,15 +102,19 @@ absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& given,
 
   Setup setup;
   CUMULO_ASSIGN_OR_RETURN(setup.surfaces, ListSurfaces(spec, lattice, scene));
-  const Solids solids(lattice, scene);
-  CUMULO_RETURN_IF_ERROR(CheckSolids(spec, lattice, solids));
-  setup.grid = std::make_shared<Grid>(lattice, solids, shape, device.concurrent_runs());
-  CUMULO_RETURN_IF_ERROR(options.needs_room ? CheckCapacity(device, *setup.grid, 0)
-                                            : CheckCellIds(*setup.grid));
-  CUMULO_RETURN_IF_ERROR(AddStencils(spec, setup));
+  setup.warnings = std::move(scene.warnings);
+  Solids solids(lattice, scene);
+  CUMULO_RETURN_IF_ERROR(CheckSolids(lattice, solids, setup.surfaces));
+  const auto grid = std::make_shared<Grid>(lattice, solids, shape, device.concurrent_runs());
+  setup.grid = grid;
+  CUMULO_RETURN_IF_ERROR(options.needs_room ? CheckCapacity(device, *grid, 0)
+                                            : CheckCellIds(*grid));
 
-  const CutLinks cut = FindCutLinks(*setup.grid, solids, setup.surfaces);
+  CutLinks cut = FindCutLinks(*grid, solids, setup.surfaces);
   CUMULO_RETURN_IF_ERROR(CheckBodies(lattice, scene, solids, cut, setup.surfaces));
+  CUMULO_RETURN_IF_ERROR(DropPockets(setup.surfaces, solids, *grid, cut, setup.warnings));
+  CUMULO_RETURN_IF_ERROR(CheckFaces(lattice, cut, setup.surfaces));
+  CUMULO_RETURN_IF_ERROR(AddStencils(spec, setup));
   GeometryHints hints = Survey(*setup.grid, solids, cut, setup.surfaces);
   if (spec.initial().has_from()) {
     CUMULO_ASSIGN_OR_RETURN(setup.earlier_flow, ReadEarlierFlow(spec, files, lattice));
@@ -125,13 +131,13 @@ absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& given,
   }
   setup.total_volume = static_cast<double>(solids.cells()) * lattice.cell_volume();
   setup.focus = FindFocus(setup);
-  setup.warnings = std::move(scene.warnings);
 
   const auto [drag, lift] = ForceAxes(spec);
   const Outline outline =
       scene.shapes.empty() ? Outline{} : MeasureOutline(scene, spec, drag, lift);
   WarnIfCoarse(outline, setup);
   setup.resolved = Resolve(spec, setup.plan, outline);
+  setup.scene = std::move(scene);
   return setup;
 }
 

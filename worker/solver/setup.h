@@ -18,6 +18,7 @@ struct Setup {
   v1::Case resolved;
   Plan plan;
   std::shared_ptr<const Grid> grid;
+  Scene scene;
   // Both by patch.
   std::vector<Surface> surfaces;
   std::vector<Condition> conditions;

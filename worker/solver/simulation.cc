@@ -124,6 +124,7 @@ class LatticeSimulation : public Simulation {
       watch_.AddWarnings(summary);
     }
     instruments_.Summarize(ending(), summary);
+    AddPermeability(setup_.resolved, summary);
     const int64_t steps = diverged_ ? watch_.notes().sound_step() : loop_.finished_steps();
     summary.set_steps(steps);
     summary.set_time(setup_.plan.TimeOf(steps));

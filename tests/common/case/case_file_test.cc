@@ -152,7 +152,7 @@ TEST(CaseFile, TellsPlannedSettingsFromTypos) {
   for (const char* setting :
        {"wind.speed=3", "refinement=[]", "scalars=[]", "resources.ranks=2", "fluid.specific_heat=1",
         "boundaries.y_max=far_field", "boundaries.x_min.inlet.flow_rate=1",
-        "boundaries.y_min.wall.model=auto", "bodies[0].fluid=inside", "bodies[0].surface=slip",
+        "boundaries.y_min.wall.model=auto", "bodies[0].surface=slip",
         "solver.collision=BGK", "solver.turbulence=auto", "solver.precision=double",
         "initial.pressure=solve", "initial.from=abc", "time.stop_when_steady=1e-4"}) {
     EXPECT_THAT(ChannelWith({setting}), FailsWith("not supported yet")) << setting;

@@ -6,8 +6,10 @@
 
 #include "common/case/faces.h"
 #include "common/plan/plan.h"
+#include "worker/geometry/input_file.h"
 #include "worker/geometry/mesh/child_process.h"
 #include "worker/geometry/mesh/mesh_shape.h"
+#include "worker/geometry/mesh/parts.h"
 #include "worker/geometry/mesh/placement.h"
 #include "worker/geometry/mesh/words.h"
 
@@ -73,24 +75,23 @@ absl::StatusOr<std::unique_ptr<Shape>> LoadMeshBody(const v1::Case& spec, int in
                                                     std::vector<v1::Warning>& warnings) {
   const v1::Mesh& mesh = spec.bodies(index).mesh();
   const std::string field = absl::StrFormat("bodies[%d].mesh", index), name = Quoted(mesh.file());
-  const auto blame = [&](const std::string& setting, const absl::Status& status) {
-    const std::string message = absl::StrFormat("%s %s", name, status.message());
-    return absl::IsInvalidArgument(status) ? CaseError(setting, message)
-                                           : absl::Status(status.code(), message);
-  };
-  const auto file = files.find(mesh.digest());
-  if (file == files.end()) {
-    return CaseError(field + ".digest", name + " was not uploaded. Upload it, and give its digest");
-  }
-  ParsedMesh soup = ReadMesh(file->second, mesh.file());
-  if (!soup.ok()) return blame(field + ".file", soup.status());
+  CUMULO_ASSIGN_OR_RETURN(const std::filesystem::path path, FindFile(files, mesh, field));
+  ParsedMesh soup = ReadMesh(path, mesh.file());
+  if (!soup.ok()) return BlameFile(mesh.file(), field + ".file", soup.status());
+  CUMULO_RETURN_IF_ERROR(SelectParts(mesh, field + ".parts", *soup));
   if (absl::Status placed = Place(mesh, spec, soup->triangles); !placed.ok()) {
-    return blame(field, placed);
+    return BlameFile(mesh.file(), field, placed);
   }
   facts.triangles = std::ssize(soup->triangles);
   facts.parts = soup->part_names;
+  if (facts.parts.size() > 1 && !ReportsParts(mesh, facts)) {
+    warnings.push_back(MakeWarning(
+        "many_parts", absl::StrFormat("The mesh %s has %d parts, so only their sum is reported. "
+                                      "To get each one's force, list them in `parts`.",
+                                      name, facts.parts.size())));
+  }
   const double cell = spec.domain().cell_size();
-  const bool vessel = false;
+  const bool vessel = IsVessel(spec.bodies(index));
   auto shape = std::make_unique<MeshShape>(
       Repair(*std::move(soup), {kWidestCrack * cell, vessel, Dimensions(spec)}), kTolerance * cell,
       vessel);

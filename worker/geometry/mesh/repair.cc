@@ -213,6 +213,37 @@ void CapPieces(std::map<uint32_t, Rim> rims, uint32_t file_parts, const RepairOp
   }
 }
 
+// Bridges cut the corners of a finely divided rim. They belong to the hole's cap, as it lies in
+// their plane.
+void WidenCaps(RepairedMesh& mesh) {
+  constexpr double kLeastCosine = 0.9;
+  struct Cap {
+    uint32_t part;
+    Vec3 normal;
+  };
+  std::map<uint32_t, Vec3> areas;
+  for (size_t face = mesh.first_cap; face < mesh.faces.size(); ++face) {
+    areas[mesh.parts[face]] += AreaVector(mesh.triangle(face));
+  }
+  absl::flat_hash_map<uint32_t, Cap> cap_at;
+  const auto add = [&](size_t face) {
+    const uint32_t part = mesh.parts[face];
+    for (const uint32_t vertex : mesh.faces[face]) cap_at[vertex] = {part, Normalized(areas[part])};
+  };
+  for (size_t face = mesh.first_cap; face < mesh.faces.size(); ++face) add(face);
+  for (size_t face = mesh.first_cap; face-- > mesh.first_bridge;) {
+    const Vec3 area = AreaVector(mesh.triangle(face));
+    for (const uint32_t vertex : mesh.faces[face]) {
+      const auto cap = cap_at.find(vertex);
+      if (cap == cap_at.end()) continue;
+      if (std::abs(Dot(area, cap->second.normal)) < kLeastCosine * Norm(area)) continue;
+      mesh.parts[face] = cap->second.part;
+      add(face);
+      break;
+    }
+  }
+}
+
 void WindOutwards(RepairedMesh& mesh) {
   std::vector<double> volumes(mesh.first_cap);
   for (size_t face = 0; face < mesh.faces.size(); ++face) {
@@ -258,6 +289,7 @@ RepairedMesh Repair(Soup soup, const RepairOptions& options) {
     mesh.pieces.push_back(piece);
   }
   CapPieces(FindRims(groups, pieces), file_parts, options, mesh);
+  if (options.vessel) WidenCaps(mesh);
   WindOutwards(mesh);
   return mesh;
 }

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "tests/support/status.h"
+#include "worker/grid/cut_links.h"
+
+namespace cumulo {
+
+// A case's geometry on its grid.
+struct Layout {
+  Scene scene;
+  std::vector<Surface> surfaces;
+  std::unique_ptr<Solids> solids;
+  std::unique_ptr<Grid> grid;
+  CutLinks cut;
+
+  const Surface& Named(const std::string& name) const;
+  std::vector<std::string> Names() const;
+  std::vector<std::string> Warnings() const;
+  // Visits the links of one surface, with the point where each meets it.
+  void ForEachLink(const std::string& name,
+                   const std::function<void(const CutLink&, const Vec3&)>& visit) const;
+  int CountLinks(const std::string& name) const;
+  // Its area as the links see it.
+  double Area(const std::string& name) const;
+  double FluidVolume() const;
+  // The fluid cells that open links lead to from the cell that holds a point, found cell by cell.
+  int64_t CountReached(const Vec3& point) const;
+};
+
+// The contents of files, by name.
+using Files = std::map<std::string, std::string>;
+
+// `yaml` needs no fluid and no time. Checks what the kernels rely on.
+absl::StatusOr<Layout> LayOut(const std::string& yaml, const Files& files = {});
+
+// A unit cube of 16 cells a side: closed, periodic, and a duct along x with two outlets.
+inline const std::string kUnitCube = "domain: {min: [0, 0, 0], max: [1, 1, 1], cell_size: 0.0625";
+inline const std::string kDry = kUnitCube + "}\n";
+inline const std::string kPeriodic = kUnitCube + ", periodic: [x, y, z]}\n";
+inline std::string Duct(const std::string& x_min, const std::string& sides = "wall") {
+  return kDry + "boundaries: {x_min: " + x_min + ", x_max: outlet, y_min: " + sides +
+         ", y_max: " + sides + ", z_min: " + sides + ", z_max: " + sides + "}\n";
+}
+inline const std::string kInlet = "{inlet: {velocity: [1, 0, 0]}}";
+
+}  // namespace cumulo
