@@ -18,8 +18,6 @@ constexpr int kDefaultPageSize = 50;
 constexpr int kLargestPageSize = 1000;
 // So that other writes get their turn.
 constexpr int kDeletionsAtOnce = 50;
-// An idle worker is heard from each second, however short leases are.
-constexpr std::chrono::milliseconds kLeastPatience(3000);
 
 // The letter keeps spreadsheets and YAML from reading an id as a number.
 std::string NewJobId() { return "j" + RandomName(12); }
@@ -58,9 +56,7 @@ absl::StatusOr<bool> SetEndTime(JobTables& tables, JobRecord& record, double end
 }  // namespace
 
 JobQueue::JobQueue(JobStore& store, QueueOptions options)
-    : store_(store),
-      options_(std::move(options)),
-      fleet_(std::max(options_.lease, kLeastPatience)) {}
+    : store_(store), options_(std::move(options)), fleet_(options_.lease) {}
 
 absl::StatusOr<v1::Job> JobQueue::Submit(const v1::SubmitJobRequest& request, const Need& need) {
   JobChange added(NewJobId(), request, need, options_.clock());

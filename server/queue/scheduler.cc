@@ -15,16 +15,13 @@ constexpr double kSmallPatienceSeconds = 60;
 constexpr double kOldestPatienceSeconds = 600;
 // A job is small beside one with this many times its work.
 constexpr double kSmallRatio = 10;
-// An idle worker asks each second.
-constexpr int64_t kIdleSilenceSeconds = 2;
 
 // A CPU worker leaves to an idle GPU all that it can take.
-Offer OfferOf(const v1::Worker& worker, const Workers& connected, WallTime now) {
+Offer OfferOf(const v1::Worker& worker, const Workers& connected) {
   Offer offer{worker.kind(), worker.memory_bytes()};
   if (worker.kind() != v1::DEVICE_KIND_CPU) return offer;
   for (const v1::WorkerStatus& other : connected) {
-    if (other.worker().kind() == v1::DEVICE_KIND_CUDA && other.job_id().empty() &&
-        TimestampOf(now).seconds() - other.last_seen_time().seconds() <= kIdleSilenceSeconds) {
+    if (other.worker().kind() == v1::DEVICE_KIND_CUDA && other.job_id().empty()) {
       offer.leaves_bytes = std::max(offer.leaves_bytes, other.worker().memory_bytes());
     }
   }
@@ -47,7 +44,7 @@ const JobRecord& Pick(const JobRecord& first, const JobRecord& smallest, const J
 
 absl::StatusOr<Choice> ChooseJob(JobTables& tables, const v1::Worker& worker,
                                  const Workers& connected, WallTime now) {
-  const Offer offer = OfferOf(worker, connected, now);
+  const Offer offer = OfferOf(worker, connected);
   CUMULO_ASSIGN_OR_RETURN(auto first, tables.FirstQueued(offer, Order::kPriorityThenAge));
   // A check is too brief to count as a turn.
   if (!first || first->job().options().check_only()) return Choice{std::move(first), {}};
