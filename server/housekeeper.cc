@@ -35,18 +35,20 @@ void Housekeeper::KeepTidy(const std::stop_token& stop) {
   const milliseconds usual_rest = std::min<milliseconds>(retention_.blob_grace, kLongestUsualRest);
   for (milliseconds rest = usual_rest; Sleep(rest, stop);) {
     const auto start = std::chrono::steady_clock::now();
-    const absl::Status status = Tidy(stop);
-    if (!status.ok() && !stop.stop_requested())
-      Log(LogLevel::kError, "cannot tidy the data folder: ", status.message());
+    // Blobs go first: that needs no room on the disk, and may make some.
+    const absl::StatusOr<int64_t> freed = data_.CollectBlobs(retention_.blob_grace, stop);
     const auto work = std::chrono::ceil<milliseconds>(std::chrono::steady_clock::now() - start);
     rest = std::max(usual_rest, kRestToWork * work);
+    if (freed.value_or(0) > 0) Log(LogLevel::kInfo, "event=collected bytes=", *freed);
+    absl::Status status = freed.status();
+    status.Update(DeleteOldJobs(stop));
+    if (!status.ok() && !stop.stop_requested()) {
+      Log(LogLevel::kError, "cannot tidy the data folder: ", status.message());
+    }
   }
 }
 
-absl::Status Housekeeper::Tidy(const std::stop_token& stop) {
-  // Blobs go first: that needs no room on the disk, and may make some.
-  CUMULO_ASSIGN_OR_RETURN(const int64_t freed, data_.CollectBlobs(retention_.blob_grace, stop));
-  if (freed > 0) Log(LogLevel::kInfo, "event=collected bytes=", freed);
+absl::Status Housekeeper::DeleteOldJobs(const std::stop_token& stop) {
   while (retention_.jobs.count() > 0 && !stop.stop_requested()) {
     CUMULO_ASSIGN_OR_RETURN(const auto ids, queue_.DeleteOlderThan(retention_.jobs));
     if (ids.empty()) break;

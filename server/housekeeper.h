@@ -24,7 +24,7 @@ class Housekeeper {
  private:
   void ExpireLeases(const std::stop_token& stop);
   void KeepTidy(const std::stop_token& stop);
-  absl::Status Tidy(const std::stop_token& stop);
+  absl::Status DeleteOldJobs(const std::stop_token& stop);
 
   DataFolder& data_;
   JobQueue& queue_;

@@ -28,8 +28,8 @@ Offer OfferOf(const v1::Worker& worker, const Workers& connected) {
   return offer;
 }
 
-const JobRecord& Pick(const JobRecord& first, const JobRecord& smallest, const JobRecord& oldest,
-                      WallTime now) {
+JobRecord Pick(const JobRecord& first, const JobRecord& smallest, const JobRecord& oldest,
+               WallTime now) {
   if (oldest.passed_over() >= kMostPasses &&
       SecondsSince(oldest.queued_at(), now) >= kOldestPatienceSeconds) {
     return oldest;
