@@ -128,6 +128,7 @@ TEST_F(QueueStressTest, EachJobEndsOnceAmongThreads) {
   });
   {
     std::vector<std::jthread> users;
+    users.reserve(6);
     for (int user = 0; user < 6; ++user) {
       users.emplace_back([&, user] {
         std::mt19937 random(user);

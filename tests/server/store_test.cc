@@ -101,6 +101,7 @@ TEST(Database, OneFailureAmongConcurrentTransactionsUndoesNoOther) {
   const auto database = Must(Database::Open(folder.path() / "db", true));
   Must(database->Execute("CREATE TABLE numbers (n INTEGER)"));
   std::vector<std::jthread> threads;
+  threads.reserve(32);
   for (int64_t n = 0; n < 32; ++n) {
     threads.emplace_back([&, n] {
       const absl::Status status = database->Transact([&] {
