@@ -98,6 +98,8 @@ void DaemonFlags::ParseAndStart(int argc, char** argv) {
   umask(S_IRWXG | S_IRWXO);
   std::signal(SIGPIPE, SIG_IGN);
   BlockStopSignals();
+  // A file that reaches the size limit must fail its job alone, as on a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
 }
 
 absl::StatusOr<Address> DaemonFlags::ListenAddress(const std::string& flag,
