@@ -158,7 +158,11 @@ absl::Status SaveResults(const v1::Job& job, const fs::path& folder, Downloader 
   for (const v1::ResultFile& file : job.files()) {
     const bool first = wanted.emplace(file.name(), file.digest()).second;
     if (!first || Holds(folder, file.name(), file.digest())) continue;
-    CUMULO_RETURN_IF_ERROR(download(file.digest(), staging.path() / file.name()));
+    const absl::Status status = download(file.digest(), staging.path() / file.name());
+    if (absl::IsDataLoss(status)) {
+      return absl::DataLossError(absl::StrCat(file.name(), ": ", status.message()));
+    }
+    CUMULO_RETURN_IF_ERROR(status);
   }
   return Install(wanted, staging.path(), folder);
 }

@@ -35,7 +35,7 @@ std::string Overview(const v1::Job& job) {
 
 std::string Joined(const std::vector<double>& numbers, const char* separator) {
   return absl::StrJoin(numbers, separator, [](std::string* text, double number) {
-    absl::StrAppendFormat(text, "%.5g", number + 0.0);
+    absl::StrAppendFormat(text, "%.4g", number + 0.0);
   });
 }
 
