@@ -29,6 +29,16 @@ def endless() -> Case:
     return channel(time={"end": 1e5})
 
 
+def shedding(end: float) -> Case:
+    """A flow that never settles, so that any slip shows, with fields along the way."""
+    return channel(
+        fluid={"density": 1.2, "kinematic_viscosity": 0.002},
+        bodies=[{"name": "rod", "cylinder": {"center": [0.6, 0.57], "radius": 0.15}}],
+        time={"end": end, "average_from": 1},
+        output={"fields": {"every": end / 20}},
+    )
+
+
 def unstable() -> Case:
     """A flow that is forced sideways through a slot, far faster than the planner expects."""
     return channel(

@@ -115,7 +115,7 @@ def test_other_users_cannot_reach_the_private_server(cumulo, running):
     folders = [*cumulo.temporary.iterdir(), *(cumulo.folder / "out").iterdir()]
     assert [stat.S_IMODE(folder.stat().st_mode) for folder in folders] == [0o700, 0o700]
     for pid in running.children().values():
-        own = {os.readlink(link) for link in Path(f"/proc/{pid}/fd").iterdir()}
+        own = {str(link.readlink()) for link in Path(f"/proc/{pid}/fd").iterdir()}
         for table in Path(f"/proc/{pid}/net").glob("tcp*"):
             sockets = {f"socket:[{row.split()[9]}]" for row in table.read_text().splitlines()[1:]}
             assert not own & sockets
@@ -130,8 +130,18 @@ def test_an_interrupt_leaves_only_a_checkpoint_behind(cumulo, running, number):
     assert running.wait() == -number
     assert not any(map(is_alive, children))
     assert not list(cumulo.temporary.iterdir())
-    assert os.listdir(cumulo.folder / "out") == ["cumulo-checkpoint"]
+    assert [path.name for path in (cumulo.folder / "out").iterdir()] == ["cumulo-checkpoint"]
     assert running.await_line("To continue").endswith("-o out --resume")
+
+
+def test_a_wall_time_limit_ends_a_run_with_its_results_so_far_and_a_checkpoint(cumulo):
+    done = cumulo("run", cumulo.write(endless()), "-o", "my out", "--wall-time", "2s", status=1)
+
+    results = Results(cumulo.folder / "my out")
+    assert results.summary["error"]["code"] == "WALL_TIME_LIMIT"
+    assert results.rows("forces.csv")
+    assert (results.folder / "cumulo-checkpoint").exists()
+    assert "-o 'my out' --resume" in done.stderr
 
 
 def test_killing_the_cli_ends_its_children(running):

@@ -27,11 +27,10 @@ class Api:
         return f"/{self.methods[name].containing_service.full_name}/{name}"
 
     def __call__(self, name: str, **fields: Any) -> Any:
-        """Calls a method that takes one message and gives one."""
+        """Calls a method that takes one message. A stream of answers comes as an iterator."""
         method = self.methods[name]
         request = message_factory.GetMessageClass(method.input_type)
         response = message_factory.GetMessageClass(method.output_type)
-        call = self._channel.unary_unary(
-            self.path(name), request.SerializeToString, response.FromString
-        )
+        kind = self._channel.unary_stream if method.server_streaming else self._channel.unary_unary
+        call = kind(self.path(name), request.SerializeToString, response.FromString)
         return call(json_format.ParseDict(fields, request()), timeout=PATIENCE)
