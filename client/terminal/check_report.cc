@@ -33,7 +33,8 @@ std::string Overview(const v1::Job& job) {
   return table.ToString();
 }
 
-std::string Joined(const std::vector<double>& numbers, const char* separator) {
+template <class Numbers>
+std::string Joined(const Numbers& numbers, const char* separator) {
   return absl::StrJoin(numbers, separator, [](std::string* text, double number) {
     absl::StrAppendFormat(text, "%.4g", number + 0.0);
   });
@@ -42,13 +43,18 @@ std::string Joined(const std::vector<double>& numbers, const char* separator) {
 void AddBody(const v1::Body& given, const v1::BodySummary& body, Table& table) {
   table.Add({});
   table.Add({given.name(), given.mesh().file()});
-  const std::vector<double> low(body.min().begin(), body.min().end());
-  const std::vector<double> high(body.max().begin(), body.max().end());
+  const auto &low = body.min(), &high = body.max();
   std::vector<double> size(std::min(low.size(), high.size()));
-  for (size_t axis = 0; axis < size.size(); ++axis) size[axis] = high[axis] - low[axis];
+  for (int axis = 0; axis < std::ssize(size); ++axis) size[axis] = high[axis] - low[axis];
   table.Add({"  size", Joined(size, " x ") + " m, from (" + Joined(low, ", ") + ") to (" +
                            Joined(high, ", ") + ")"});
   table.Add({"  volume", absl::StrFormat("%.5g m^3", body.volume())});
+  if (body.has_triangles()) table.Add({"  triangles", FormatCount(body.triangles())});
+  for (const v1::OpenEnd& end : body.open_ends()) {
+    table.Add({end.has_opening() ? "  opening " + end.opening() : "  closed hole",
+               absl::StrFormat("%.4g m^2 at (%s), facing (%s)", end.area(),
+                               Joined(end.center(), ", "), Joined(end.normal(), ", "))});
+  }
 }
 
 std::string Bodies(const v1::Job& job) {

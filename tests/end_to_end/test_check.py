@@ -29,6 +29,7 @@ def test_it_prints_a_meshs_size_and_leaves_no_job_on_a_server(cumulo):
 
     for row in ["Cells +6,080 ", "Memory +[0-9.]+ .B", "Reynolds number +20", "size +1 x 1 x 1 m"]:
         assert re.search(row, done.stdout)
+    assert re.search("triangles +12\n", done.stdout)
     assert "out/grid.png" in done.stderr
     assert cumulo.jobs() == []
 
