@@ -78,6 +78,7 @@ TEST(MeshSolid, LinksMeetTheTrueSurface) {
 }
 
 TEST(MeshSolid, WindingsAndCopiesDoNotMatter) {
+  EXPECT_NEAR(VolumeInTriangles(*Load(Flipped(BoxMesh())).shapes[0]), 1, 1e-12);
   ExpectCells(Flipped(BoxMesh()), kCubeCells);
   ExpectCells(BoxMesh() + BoxMesh(), kCubeCells);
   ExpectCells(BoxMesh() + Flipped(BoxMesh()), kCubeCells);

@@ -32,6 +32,15 @@ TEST(Primitives, HaveTheirVolumesAndNoLeaks) {
   }
 }
 
+TEST(Primitives, AreTessellatedFinely) {
+  for (const auto& [body, volume] : std::map<std::string, double>{
+           {"sphere {center: [1, 0, 0] radius: 1}", 4 * pi / 3},
+           {"box {min: [-1, 0, 1] max: [0, 2, 4]}", 6},
+           {"cylinder {center: [0.1, 0, 0] radius: 0.7 axis: [1, 2, 3] length: 2}", 0.98 * pi}}) {
+    EXPECT_NEAR(VolumeInTriangles(*ShapeOf(body)) / volume, 1, 3e-3) << body;
+  }
+}
+
 TEST(Primitives, FacesOnCellCentresAreSolid) {
   const auto box = ShapeOf("box {min: [-0.3, -0.7, 0.1] max: [0.3, 0.1, 0.7]}");
   const Voxels voxels(*box, {-2, -2, -2}, 0.1, 41);
@@ -84,6 +93,16 @@ TEST(Outline, SeesABodyAcrossAPeriodicFaceWhole) {
   ExpectOutline(
       CaseWith({"sphere {center: [0, 2, 0] radius: 1}"}, std::string(kSpace) + " periodic: AXIS_Y"),
       pi, 2);
+}
+
+TEST(Outline, OfManyBodiesLeavesOutAVessel) {
+  std::vector<std::string> bodies = {"sphere {center: [0, 0, 0] radius: 9} fluid: SIDE_INSIDE"};
+  for (int i = 0; i < 100; ++i) {
+    bodies.push_back("sphere {radius: 0.01 center: [0, 0, " + std::to_string(0.02 * i - 1) + "]}");
+  }
+  const v1::Case spec = CaseWith(bodies);
+  EXPECT_NEAR(MeasureOutline(Must(LoadScene(spec, {})), spec, {1, 0, 0}, {0, 0, 1}).area, 0.01 * pi,
+              1e-4);
 }
 
 TEST(Outline, CountsOverlapsOnceAndGapsNotAtAll) {

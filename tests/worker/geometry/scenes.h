@@ -24,6 +24,15 @@ inline v1::Case CaseWith(const std::vector<std::string>& bodies,
   return spec;
 }
 
+// The volume that a shape's triangles enclose. It is positive if they are wound outwards.
+inline double VolumeInTriangles(const Shape& shape) {
+  double volume = 0;
+  shape.VisitTriangles({{-2, -2, -2}, {2, 2, 2}}, [&](const Triangle& triangle, int /*part*/) {
+    volume += Dot(triangle[0], AreaVector(triangle)) / 3;
+  });
+  return volume;
+}
+
 // A shape on a cubic lattice of points.
 class Voxels {
  public:

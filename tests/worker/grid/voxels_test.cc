@@ -63,6 +63,13 @@ TEST(Voxels, AreTheSameInEveryForm) {
   }
 }
 
+TEST(Voxels, HaveTrianglesAndAnOutline) {
+  const Layout layout = Must(Rock(Npy("|u1") + Data<uint8_t>(1, 0)));
+  EXPECT_NEAR(VolumeInTriangles(*layout.scene.shapes[0]), 3, 1e-9);
+  const v1::Case spec = CaseWith({}, "min: [1, 0, 0] max: [5, 3, 2] cell_size: 1");
+  EXPECT_NEAR(MeasureOutline(layout.scene, spec, {1, 0, 0}, {0, 0, 1}).area, 2, 1e-3);
+}
+
 TEST(Voxels, AreNeverMisread) {
   const std::string bytes = Data<uint8_t>(1, 0);
   EXPECT_THAT(Rock(bytes), FailsWith("If its 24 bytes are raw voxels, give their `shape`"));
