@@ -99,6 +99,7 @@ std::vector<WeightedCell> Fit(const std::vector<Nearby>& cells) {
   }
   const Terms value = normal.ldlt().solve(Terms::Unit(0));
   std::vector<WeightedCell> stencil;
+  stencil.reserve(cells.size());
   for (size_t i = 0; i < cells.size(); ++i) {
     stencil.push_back({cells[i].id, static_cast<float>(value.dot(weighted[i]))});
   }

@@ -63,7 +63,7 @@ TEST(CutLinks, PrimitivesThinnerThanACellStopTheFlow) {
 
 TEST(CutLinks, ABodyMustFillACellOrCutALink) {
   const auto grain = [](const std::string& center) {
-    return LayOut(kPeriodic + "bodies: [{name: a, sphere: {radius: 0.001, center: " + center +
+    return LayOut(Periodic() + "bodies: [{name: a, sphere: {radius: 0.001, center: " + center +
                   "}}]");
   };
   // Four diagonals cross in the corner of a cell.
@@ -73,7 +73,7 @@ TEST(CutLinks, ABodyMustFillACellOrCutALink) {
 
 TEST(CutLinks, ASphereHasItsNormalsAndItsArea) {
   const Layout layout = Must(
-      LayOut(kPeriodic + "bodies: [{name: a, sphere: {center: [0.5, 0.5, 0.5], radius: 0.3}}]"));
+      LayOut(Periodic() + "bodies: [{name: a, sphere: {center: [0.5, 0.5, 0.5], radius: 0.3}}]"));
   layout.ForEachLink("a", [](const CutLink& link, const Vec3& point) {
     ASSERT_LT(Norm(point - Vec3{0.5, 0.5, 0.5} - 0.3 * *link.normal), 1e-4);
   });
@@ -83,11 +83,11 @@ TEST(CutLinks, ASphereHasItsNormalsAndItsArea) {
 TEST(CutLinks, AreTheSameWhereverAPeriodicDomainIsCut) {
   const auto count = [](double shift) {
     const Layout layout = Must(LayOut(
-        kPeriodic + absl::StrFormat(
-                        "bodies:\n- {name: a, sphere: {center: [%1$g, %1$g, %1$g], radius: 0.2}}\n"
-                        "- {name: b, mesh: {file: sheet.stl, translate: [%1$g, %1$g, %1$g], "
-                        "rotate: [{axis: [1, 2, 3], degrees: 50}]}}",
-                        shift + 0.01),
+        Periodic() + absl::StrFormat(
+                         "bodies:\n- {name: a, sphere: {center: [%1$g, %1$g, %1$g], radius: 0.2}}\n"
+                         "- {name: b, mesh: {file: sheet.stl, translate: [%1$g, %1$g, %1$g], "
+                         "rotate: [{axis: [1, 2, 3], degrees: 50}]}}",
+                         shift + 0.01),
         Sheet(0.3)));
     return std::array<int64_t, 3>{layout.grid->fluid_cells(), layout.CountLinks("a"),
                                   layout.CountLinks("b")};
@@ -98,7 +98,7 @@ TEST(CutLinks, AreTheSameWhereverAPeriodicDomainIsCut) {
 
 TEST(CutLinks, ASheetInAPeriodicFaceIsCutFromBothSides) {
   for (const double x : {0., 1., 0.99, 0.01}) {
-    EXPECT_EQ(Must(LayOut(kPeriodic + SheetAt(x, 0), Sheet())).CountLinks("sheet"), 2 * 9 * 256);
+    EXPECT_EQ(Must(LayOut(Periodic() + SheetAt(x, 0), Sheet())).CountLinks("sheet"), 2 * 9 * 256);
   }
 }
 
@@ -138,13 +138,14 @@ TEST(CutLinks, ACubeIsTheSameInEveryForm) {
     const Facets cube = BoxMesh({{low, low, low}, {1 - low, 1 - low, 1 - low}});
     const Files files = {{"ascii.stl", AsciiStl(cube)}, {"binary.stl", BinaryStl(cube, "solid")}};
     const auto lay_out = [&](const std::string& shape) {
-      return Must(LayOut(kPeriodic + "bodies: [{name: cube, " + shape + "}]", files));
+      return Must(
+          LayOut(absl::StrFormat("%sbodies: [{name: cube, %s}]", Periodic(), shape), files));
     };
     const Layout box = lay_out(
         absl::StrFormat("box: {min: [%1$g, %1$g, %1$g], max: [%2$g, %2$g, %2$g]}", low, 1 - low));
     EXPECT_EQ(box.solids->cells(), 512);
     for (const auto& [name, bytes] : files) {
-      const Layout mesh = lay_out("mesh: {file: " + name + "}");
+      const Layout mesh = lay_out(absl::StrFormat("mesh: {file: %s}", name));
       ASSERT_EQ(mesh.CountLinks("cube"), box.CountLinks("cube")) << name << low;
       for (const CutCell& cell : box.cut.cells) {
         for (const CutLink& link : box.cut.Of(cell)) {
@@ -191,7 +192,7 @@ std::string Solid(const std::string& name, double x) {
 
 absl::StatusOr<Layout> Car(const std::string& file, const std::string& bytes,
                            const std::string& settings = "") {
-  return LayOut(kPeriodic + "bodies: [{name: car, mesh: {file: " + file + settings + "}}]",
+  return LayOut(Periodic() + "bodies: [{name: car, mesh: {file: " + file + settings + "}}]",
                 {{file, bytes}});
 }
 

@@ -40,14 +40,15 @@ using Files = std::map<std::string, std::string>;
 // `yaml` needs no fluid and no time. Checks what the kernels rely on.
 absl::StatusOr<Layout> LayOut(const std::string& yaml, const Files& files = {});
 
-// A unit cube of 16 cells a side: closed, periodic, and a duct along x with two outlets.
-inline const std::string kUnitCube = "domain: {min: [0, 0, 0], max: [1, 1, 1], cell_size: 0.0625";
-inline const std::string kDry = kUnitCube + "}\n";
-inline const std::string kPeriodic = kUnitCube + ", periodic: [x, y, z]}\n";
+// A unit cube of 16 cells a side: with no faces, periodic, and a duct along x.
+inline std::string Periodic(const std::string& axes = "x, y, z") {
+  return "domain: {min: [0, 0, 0], max: [1, 1, 1], cell_size: 0.0625, periodic: [" + axes + "]}\n";
+}
+inline std::string Dry() { return Periodic(""); }
 inline std::string Duct(const std::string& x_min, const std::string& sides = "wall") {
-  return kDry + "boundaries: {x_min: " + x_min + ", x_max: outlet, y_min: " + sides +
+  return Dry() + "boundaries: {x_min: " + x_min + ", x_max: outlet, y_min: " + sides +
          ", y_max: " + sides + ", z_min: " + sides + ", z_max: " + sides + "}\n";
 }
-inline const std::string kInlet = "{inlet: {velocity: [1, 0, 0]}}";
+inline constexpr char kInlet[] = "{inlet: {velocity: [1, 0, 0]}}";
 
 }  // namespace cumulo

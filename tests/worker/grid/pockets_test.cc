@@ -38,12 +38,12 @@ TEST(Pockets, AreKeptIfAWallMovesThem) {
 TEST(Pockets, TheLargestIsKeptAndOnlyItsFacesAreWet) {
   const std::string walls =
       "boundaries: {x_max: wall, y_min: wall, y_max: wall, z_min: wall, z_max: wall}\nbodies:\n";
-  EXPECT_EQ(Must(LayOut(kDry + walls + Plate("a", 0, 0.25))).FluidVolume(), 0.75);
-  EXPECT_THAT(LayOut(kDry + walls + Plate("a", 0, 0.75)), FailsWith("x_min is missing"));
+  EXPECT_EQ(Must(LayOut(Dry() + walls + Plate("a", 0, 0.25))).FluidVolume(), 0.75);
+  EXPECT_THAT(LayOut(Dry() + walls + Plate("a", 0, 0.75)), FailsWith("x_min is missing"));
 }
 
 TEST(Pockets, ChannelsSideBySideAreAllKept) {
-  for (const std::string& domain : {Duct(kInlet), kPeriodic}) {
+  for (const std::string& domain : {Duct(kInlet), Periodic()}) {
     const Layout layout =
         Must(LayOut(domain + "bodies:\n" + Plate("a", 1, 0.25) + Plate("b", 1, 0.375)));
     EXPECT_EQ(layout.FluidVolume(), 1);
@@ -56,7 +56,7 @@ TEST(Pockets, OneAcrossAPeriodicFaceLeadsNowhere) {
     bodies += Plate(absl::StrFormat("low%d", axis), axis, 0.125) +
               Plate(absl::StrFormat("high%d", axis), axis, 0.875);
   }
-  EXPECT_EQ(Must(LayOut(kPeriodic + bodies)).grid->fluid_cells(), 12 * 12 * 12);
+  EXPECT_EQ(Must(LayOut(Periodic() + bodies)).grid->fluid_cells(), 12 * 12 * 12);
 }
 
 TEST(Pockets, AnInletNeedsAWayOut) {
@@ -74,7 +74,7 @@ TEST(Regions, AgreeWithASearchCellByCell) {
   std::uniform_real_distribution<double> spread(0, 1);
   for (int trial = 0; trial < 6; ++trial) {
     // Moving walls keep every region.
-    std::string yaml = (trial % 2 == 0 ? kPeriodic : Duct("outlet")) + "bodies:\n";
+    std::string yaml = (trial % 2 == 0 ? Periodic() : Duct("outlet")) + "bodies:\n";
     for (int i = 0; i < 12; ++i) {
       std::array<double, 6> v;
       std::ranges::generate(v, [&] { return spread(random); });

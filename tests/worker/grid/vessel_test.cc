@@ -1,3 +1,4 @@
+#include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
 #include <numbers>
@@ -32,7 +33,7 @@ constexpr char kIn[] = "{name: in, near: [0.2, 0.3, 0.55], inlet: {velocity: [1,
 constexpr char kOut[] = "{name: out, near: [0.8, 0.7, 0.5], outlet: {pressure: 3}}";
 
 absl::StatusOr<Layout> Vessel(const std::string& shape, const std::vector<std::string>& openings,
-                              const std::string& domain = kDry, double length = 0.7) {
+                              const std::string& domain = Dry(), double length = 0.7) {
   return LayOut(absl::StrFormat("%sbodies: [{name: pipe, fluid: inside, %s, openings: [%s]}]",
                                 domain, shape, absl::StrJoin(openings, ", ")),
                 {{"tube.stl", AsciiStl(Tube(length))}});
@@ -98,9 +99,9 @@ TEST(Vessel, SettingsAreChecked) {
   EXPECT_THAT(Vessel(kTiltedTube, {"{name: a, near: [0, 0, 0]}"}), FailsWith("does nothing"));
   EXPECT_THAT(Vessel(kTiltedTube, {"{name: a, outlet: {}}"}), FailsWith("near: is missing"));
   const std::string ball = "sphere: {center: [0.5, 0.5, 0.5], radius: 0.2}";
-  EXPECT_THAT(LayOut(kPeriodic + "bodies: [{name: a, " + ball + ", openings: [" + kIn + "]}]"),
+  EXPECT_THAT(LayOut(Periodic() + "bodies: [{name: a, " + ball + ", openings: [" + kIn + "]}]"),
               FailsWith("add `fluid: inside`"));
-  EXPECT_THAT(LayOut(kDry + "bodies: [{name: a, fluid: inside, " + ball +
+  EXPECT_THAT(LayOut(Dry() + "bodies: [{name: a, fluid: inside, " + ball +
                      "}, {name: b, fluid: inside, " + ball + "}]"),
               FailsWith("only one vessel"));
 }
@@ -109,23 +110,24 @@ constexpr char kStraightTube[] = "mesh: {file: tube.stl, translate: [0.5, 0.5, 0
 
 TEST(Vessel, MayEndInTheFacesOrBeyondThem) {
   for (const double length : {1., 1.5}) {
-    const Layout duct = Must(Vessel(
-        kStraightTube, {}, kDry + "boundaries: {x_min: " + kInlet + ", x_max: outlet}\n", length));
+    const Layout duct = Must(
+        Vessel(kStraightTube, {},
+               absl::StrCat(Dry(), "boundaries: {x_min: ", kInlet, ", x_max: outlet}\n"), length));
     EXPECT_THAT(duct.Warnings(), IsEmpty());
     EXPECT_EQ(duct.CountLinks("x_min"), 9 * duct.grid->fluid_cells() / 16);
 
-    const Layout ring = Must(Vessel(kStraightTube, {}, kUnitCube + ", periodic: [x]}\n", length));
+    const Layout ring = Must(Vessel(kStraightTube, {}, Periodic("x"), length));
     EXPECT_THAT(ring.Warnings(), IsEmpty());
     EXPECT_THAT(ring.grid->thin_links(), IsEmpty());
     ring.ForEachLink("pipe", [](const CutLink& link, const Vec3& /*point*/) {
       ASSERT_NEAR((*link.normal).x, 0, 1e-3);
     });
   }
-  EXPECT_THAT(Vessel(kStraightTube, {}, kDry, 1.5), FailsWith("x_min and x_max are missing"));
+  EXPECT_THAT(Vessel(kStraightTube, {}, Dry(), 1.5), FailsWith("x_min and x_max are missing"));
 }
 
 TEST(Vessel, AnOpeningInAFaceTakesItsPlace) {
-  for (const std::string& domain : {kDry, Duct("wall")}) {
+  for (const std::string& domain : {Dry(), Duct("wall")}) {
     const Layout layout =
         Must(Vessel("box: {min: [0, 0, 0], max: [1, 1, 1]}",
                     {"{name: a, near: [0, 0.5, 0.5], inlet: {velocity: [1, 0, 0]}}",
@@ -141,8 +143,8 @@ TEST(Vessel, AFlatPartOfAClosedMeshCanBeAnOpening) {
   const Facets box = BoxMesh({{0.2, 0.2, 0.2}, {0.8, 0.8, 0.8}});
   std::string lid = AsciiStl({box.begin(), box.begin() + 2});
   const Layout layout =
-      Must(LayOut(kDry + "bodies: [{name: tank, fluid: inside, mesh: {file: a.stl}, "
-                         "openings: [{name: drain, near: [0.2, 0.5, 0.5], outlet: {}}]}]",
+      Must(LayOut(Dry() + "bodies: [{name: tank, fluid: inside, mesh: {file: a.stl}, "
+                          "openings: [{name: drain, near: [0.2, 0.5, 0.5], outlet: {}}]}]",
                   {{"a.stl", lid.replace(6, 4, "lid") + AsciiStl({box.begin() + 2, box.end()})}}));
   EXPECT_THAT(layout.Names(), ElementsAre("tank", "tank/part", "drain"));
   EXPECT_NEAR(layout.Named("drain").plane->area, 0.36, 1e-9);

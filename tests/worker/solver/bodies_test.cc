@@ -1,3 +1,5 @@
+#include <absl/strings/str_cat.h>
+
 #include <numbers>
 
 #include "tests/worker/geometry/meshes.h"
@@ -43,8 +45,8 @@ TEST_P(Bodies, PartsAddUpToTheirBodyAndCountOnceInTheTotal) {
       first.replace(6, 4, "big") + AsciiStl(BoxMesh({{0.6, 0.1, 0.1}, {0.8, 0.3, 0.3}}));
   const std::string car = "{name: car, mesh: {file: a.stl}}";
   const std::string ball = "{name: ball, sphere: {center: [0.5, 0.8, 0.8], radius: 0.15}}";
-  for (const std::string& bodies : {car, car + ", " + ball}) {
-    const Outcome outcome = RunMesh(kPeriodicBox + ("bodies: [" + bodies + "]"), both);
+  for (const std::string& bodies : {car, absl::StrCat(car, ", ", ball)}) {
+    const Outcome outcome = RunMesh(kPeriodicBox, both, {absl::StrCat("bodies=[", bodies, "]")});
     const auto force = [&](const char* name) { return outcome.Body(name).force_x().mean(); };
     EXPECT_GT(force("car/big"), force("car/part"));
     EXPECT_NEAR(force("car/big") + force("car/part"), force("car"), 1e-9);
