@@ -6,6 +6,7 @@
 
 #include "common/service/channel.h"
 #include "common/service/rpc_status.h"
+#include "common/service/sleep.h"
 #include "common/service/stoppable_context.h"
 #include "cumulo/v1/job_service.grpc.pb.h"
 
@@ -15,6 +16,7 @@ namespace {
 using Stub = v1::JobService::Stub;
 
 constexpr std::chrono::seconds kTimeToConnect(3);
+constexpr std::chrono::milliseconds kTimeToReconnect(400);
 constexpr std::chrono::seconds kTimeToAnswer(30);
 
 // gRPC's WaitForConnected would go on trying after a refusal.
@@ -56,9 +58,10 @@ absl::StatusOr<Client> Client::Connect(const std::string& address, const std::st
   CUMULO_ASSIGN_OR_RETURN(std::shared_ptr<grpc::Channel> channel,
                           OpenChannel(address, credentials));
   if (Reach(*channel)) return Client(address, std::move(channel), stop);
-  if (const absl::Status why = WhyUnreached(channel); IsFailedHandshake(why)) {
-    return absl::UnauthenticatedError(why.message());
-  }
+  absl::Status why = WhyUnreached(channel);
+  // A server that dies hangs up too, but only once.
+  if (IsFailedHandshake(why) && Sleep(kTimeToReconnect, stop)) why = WhyUnreached(channel);
+  if (IsFailedHandshake(why)) return absl::UnauthenticatedError(why.message());
   return absl::UnavailableError(
       "no server answers at " + address +
       "; start one with `cumulo serve`, or name another with --server or CUMULO_SERVER");
