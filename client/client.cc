@@ -16,7 +16,7 @@ namespace {
 using Stub = v1::JobService::Stub;
 
 constexpr std::chrono::seconds kTimeToConnect(3);
-constexpr std::chrono::milliseconds kTimeToReconnect(400);
+constexpr std::chrono::milliseconds kTimeToRedial(200);
 constexpr std::chrono::seconds kTimeToAnswer(30);
 
 // gRPC's WaitForConnected would go on trying after a refusal.
@@ -38,6 +38,19 @@ absl::Status WhyUnreached(const std::shared_ptr<grpc::Channel>& channel) {
   return FromRpcStatus(Stub(channel).GetJob(&context, {}, &response));
 }
 
+absl::StatusOr<std::shared_ptr<grpc::Channel>> Dial(const std::string& address,
+                                                    const Credentials& credentials) {
+  CUMULO_ASSIGN_OR_RETURN(std::shared_ptr<grpc::Channel> channel,
+                          OpenChannel(address, credentials));
+  if (Reach(*channel)) return channel;
+  if (const absl::Status why = WhyUnreached(channel); IsFailedHandshake(why)) {
+    return absl::UnauthenticatedError(why.message());
+  }
+  return absl::UnavailableError(
+      "no server answers at " + address +
+      "; start one with `cumulo serve`, or name another with --server or CUMULO_SERVER");
+}
+
 template <class Request>
 Request RequestFor(const std::string& id) {
   Request request;
@@ -55,16 +68,13 @@ absl::StatusOr<v1::Job> JobIn(const absl::StatusOr<Response>& response) {
 
 absl::StatusOr<Client> Client::Connect(const std::string& address, const std::stop_token& stop,
                                        const Credentials& credentials) {
-  CUMULO_ASSIGN_OR_RETURN(std::shared_ptr<grpc::Channel> channel,
-                          OpenChannel(address, credentials));
-  if (Reach(*channel)) return Client(address, std::move(channel), stop);
-  absl::Status why = WhyUnreached(channel);
+  auto channel = Dial(address, credentials);
   // A server that dies hangs up too, but only once.
-  if (IsFailedHandshake(why) && Sleep(kTimeToReconnect, stop)) why = WhyUnreached(channel);
-  if (IsFailedHandshake(why)) return absl::UnauthenticatedError(why.message());
-  return absl::UnavailableError(
-      "no server answers at " + address +
-      "; start one with `cumulo serve`, or name another with --server or CUMULO_SERVER");
+  if (absl::IsUnauthenticated(channel.status()) && Sleep(kTimeToRedial, stop)) {
+    channel = Dial(address, credentials);
+  }
+  if (!channel.ok()) return channel.status();
+  return Client(address, *std::move(channel), stop);
 }
 
 template <class Response, class Method, class Request>
