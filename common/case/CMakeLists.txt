@@ -4,6 +4,7 @@ cumulo_library(case
     check.cc
     check_boundary.cc
     check_encoding.cc
+    check_output.cc
     csv.cc
     document.cc
     formula.cc

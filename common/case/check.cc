@@ -12,6 +12,7 @@
 
 #include "common/case/check_boundary.h"
 #include "common/case/check_encoding.h"
+#include "common/case/check_output.h"
 #include "common/case/faces.h"
 #include "common/case/rules.h"
 #include "common/case/wording.h"
@@ -45,8 +46,7 @@ class Checker : Rules {
     CheckTime();
     CheckSolver();
     CheckProbes();
-    const v1::FieldOutput& fields = spec_.output().fields();
-    if (fields.has_every()) Positive(fields.every(), "output.fields.every");
+    fault_.Update(CheckOutput(spec_));
     return fault_;
   }
 

@@ -47,7 +47,7 @@ class Cursor {
   }
 
   absl::Status EnterKey(const std::string& key) {
-    if (node_->kind == YamlNode::Kind::kScalar && type_ && IsChoice(*type_))
+    if (node_->kind == YamlNode::Kind::kScalar && type_ && TakesBareWord(*type_))
       node_->ExpandBareWord();
     if (node_->kind == YamlNode::Kind::kNull) node_->kind = YamlNode::Kind::kMap;
     if (node_->kind == YamlNode::Kind::kList) {

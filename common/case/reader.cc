@@ -158,7 +158,7 @@ class Reader {
 
   absl::Status ReadMessage(YamlNode& node, const std::string& path, Message& message) {
     const Descriptor& type = *message.GetDescriptor();
-    if (node.kind == YamlNode::Kind::kScalar && IsChoice(type)) node.ExpandBareWord();
+    if (node.kind == YamlNode::Kind::kScalar && TakesBareWord(type)) node.ExpandBareWord();
     if (const FieldDescriptor* main = MainFieldOf(type);
         main && node.kind == YamlNode::Kind::kScalar) {
       return ReadValue(node, *main, path, message);

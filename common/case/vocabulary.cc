@@ -32,6 +32,10 @@ bool IsChoice(const google::protobuf::Descriptor& type) {
          type.oneof_decl(0)->field_count() == type.field_count();
 }
 
+bool TakesBareWord(const google::protobuf::Descriptor& type) {
+  return IsChoice(type) || type.FindFieldByName("none") != nullptr;
+}
+
 const google::protobuf::FieldDescriptor* MainFieldOf(const google::protobuf::Descriptor& type) {
   static const std::map<std::string, std::string> main_fields = {{"Modulation", "formula"}, {"StartFrom", "source"}, {"Table", "file"}, {"WindProfile", "formula"}};
   const auto found = main_fields.find(type.name());

@@ -15,8 +15,10 @@ std::string WordOf(const google::protobuf::EnumValueDescriptor& value);
 std::vector<std::string> KeysOf(const google::protobuf::Descriptor& type);
 std::vector<std::string> WordsOf(const google::protobuf::EnumDescriptor& type);
 
-// Whether the message is nothing but a choice, which can be written as a bare word.
+// Whether the message is nothing but a choice.
 bool IsChoice(const google::protobuf::Descriptor& type);
+// Whether it can be written as a bare word: a choice, or `none`.
+bool TakesBareWord(const google::protobuf::Descriptor& type);
 
 // Whether the field holds numbers or formulas that may vary in space.
 bool HoldsFormulas(const google::protobuf::FieldDescriptor& field);

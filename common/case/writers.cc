@@ -108,7 +108,7 @@ Tree MessageTree(const Message& message, Style style) {
     Tree value = FieldTree(message, *type.field(i), style);
     if (!value.is_null()) map[type.field(i)->name()] = std::move(value);
   }
-  if (style == Style::kCaseFile && IsChoice(type) && !map.empty() && map.front().empty()) {
+  if (style == Style::kCaseFile && TakesBareWord(type) && map.size() == 1 && map.front().empty()) {
     return map.begin().key();
   }
   return map;

@@ -4,29 +4,96 @@
 
 #include <cmath>
 
+#include "common/plan/output_plan.h"
+
 namespace cumulo {
 namespace {
 
-// Velocity, pressure and the solid flag.
-constexpr double kBytesACell = 17;
 constexpr double kMostFiles = 20000;
 constexpr double kMostBytes = 1e13;
+// Velocity and pressure.
+constexpr int kFlowWords = 4;
+// The bins, and the lowest and highest speed.
+constexpr int kHistogramWords = 34;
+
+struct Volume {
+  double files = 0;
+  double bytes = 0;
+
+  double ShareOfLimit() const { return std::max(files / kMostFiles, bytes / kMostBytes); }
+};
+
+// Each cell also has the solid flag.
+double FileBytes(const View& view, int words) {
+  return (4. * words + 1) * static_cast<double>(view.box.cells());
+}
+
+Volume VolumeOf(const SeriesPlan& series, double end, int64_t steps) {
+  const double files =
+      std::clamp(std::ceil(end / series.every - 1e-9), 1., static_cast<double>(steps));
+  int words = 0;
+  for (const v1::Quantity quantity : series.quantities) words += ComponentsOf(quantity);
+  return {files, files * FileBytes(series.view, words)};
+}
+
+absl::StatusOr<double> SeriesBytes(const v1::Case& spec, const Lattice& lattice, int64_t steps) {
+  Volume total;
+  Volume worst;
+  std::string setting;
+  for (const SeriesPlan& series : ListSeries(spec, lattice)) {
+    const Volume volume = VolumeOf(series, spec.time().end(), steps);
+    total.files += volume.files;
+    total.bytes += volume.bytes;
+    if (volume.files > 1 && volume.ShareOfLimit() > worst.ShareOfLimit()) {
+      worst = volume;
+      setting = series.setting;
+    }
+  }
+  if (setting.empty() || total.ShareOfLimit() <= 1) return total.bytes;
+  return CaseError(setting + ".every",
+                   absl::StrFormat("the output comes to %.0f fields and %.3g GB, past the limit of "
+                                   "%g fields and %g GB; write them less often, or use a stride, a "
+                                   "box or a slice",
+                                   total.files, total.bytes / 1e9, kMostFiles, kMostBytes / 1e9));
+}
+
+absl::StatusOr<double> MeanFileBytes(const v1::Case& spec, const Lattice& lattice, int64_t steps) {
+  if (!spec.output().has_means()) return 0;
+  const v1::MeanOutput means = WithDefaults(spec.output()).means();
+  const v1::Phases& phases = means.phases();
+  const double time_step = spec.time().end() / static_cast<double>(steps);
+  if (phases.period() < phases.count() * time_step) {
+    return CaseError("output.means.phases",
+                     absl::StrFormat("they are %.3g s apart, which is less than the time step of "
+                                     "%.3g s; give a longer period or a lower count",
+                                     phases.period() / phases.count(), time_step));
+  }
+  int words = means.speed_percentiles_size() + (means.uncertainty() ? kFlowWords : 0);
+  for (const int mean : means.quantities()) {
+    words += ComponentsOf(static_cast<v1::MeanOutput::Mean>(mean));
+  }
+  const View view = ViewOfMeans(spec, lattice);
+  return FileBytes(view, words) + phases.count() * FileBytes(view, kFlowWords);
+}
 
 }  // namespace
 
 absl::StatusOr<double> OutputBytes(const v1::Case& spec, const Lattice& lattice, int64_t steps) {
-  const v1::FieldOutput& fields = spec.output().fields();
-  if (fields.has_none()) return 0;
-  const double asked =
-      fields.has_every() ? std::ceil(spec.time().end() / fields.every() - 1e-9) : 1;
-  const double files = std::min(asked, static_cast<double>(steps));
-  const double bytes = files * kBytesACell * static_cast<double>(lattice.cells());
-  if (files <= 1 || (files <= kMostFiles && bytes <= kMostBytes)) return bytes;
-  return CaseError(
-      "output.fields.every",
-      absl::StrFormat("%g s gives %.0f fields and %.3g GB, past the limit of %g fields "
-                      "and %g GB; write them less often",
-                      fields.every(), files, bytes / 1e9, kMostFiles, kMostBytes / 1e9));
+  CUMULO_ASSIGN_OR_RETURN(const double series, SeriesBytes(spec, lattice, steps));
+  CUMULO_ASSIGN_OR_RETURN(const double means, MeanFileBytes(spec, lattice, steps));
+  return series + means;
+}
+
+double MeansBytes(const v1::Case& spec, const Lattice& lattice, int64_t fluid_cells) {
+  if (!spec.output().has_means()) return 0;
+  const v1::MeanOutput means = WithDefaults(spec.output()).means();
+  // The first is the cell's id.
+  int words = 1 + kFlowWords * (1 + means.phases().count());
+  if (NeedsProducts(means)) words += 6;
+  if (Holds(means, v1::MeanOutput::MEAN_SPEED)) words += 1;
+  if (!means.speed_percentiles().empty()) words += kHistogramWords;
+  const int64_t cells = std::min(fluid_cells, ViewOfMeans(spec, lattice).box.cells());
+  return 4. * words * static_cast<double>(cells);
 }
 
 }  // namespace cumulo

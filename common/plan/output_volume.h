@@ -4,7 +4,11 @@
 
 namespace cumulo {
 
-// The most bytes that a case's field files take. Past the limits it is a CaseError.
+// The size of a case's field files before compression, or a CaseError if there are too many for
+// any use.
 absl::StatusOr<double> OutputBytes(const v1::Case& spec, const Lattice& lattice, int64_t steps);
+
+// The most that `output.means` takes on a device.
+double MeansBytes(const v1::Case& spec, const Lattice& lattice, int64_t fluid_cells);
 
 }  // namespace cumulo

@@ -140,6 +140,14 @@ double PopulationSolver::density(Int3 cell) const { return Density(cells_[Index(
 
 Vec3 PopulationSolver::velocity(Int3 cell) const { return Velocity(cells_[Index(cell)]); }
 
+double PopulationSolver::Moment(Int3 cell, const std::vector<int>& axes) const {
+  Values f = cells_[Index(cell)];
+  for (int i = 0; i < 27; ++i) {
+    for (const int axis : axes) f[i] *= LatticeVelocity(i)[axis];
+  }
+  return Density(f) / density(cell);
+}
+
 size_t PopulationSolver::Index(Int3 cell) const {
   for (int axis = 0; axis < 3; ++axis) {
     if (cell[axis] < 0) cell[axis] += size_[axis];

@@ -23,6 +23,8 @@ class PopulationSolver {
 
   double density(Int3 cell) const;
   Vec3 velocity(Int3 cell) const;
+  // The mean of the product of the populations' speeds along some axes.
+  double Moment(Int3 cell, const std::vector<int>& axes) const;
 
  private:
   using Populations = std::array<double, 27>;

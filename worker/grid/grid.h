@@ -5,7 +5,7 @@
 #include "common/plan/lattice.h"
 #include "worker/grid/packed_normal.h"
 #include "worker/grid/solids.h"
-#include "worker/kernels/lattice/bricks.h"
+#include "worker/kernels/lattice/cell_finder.h"
 
 namespace cumulo {
 
@@ -31,15 +31,7 @@ class Grid {
   int64_t fluid_cells() const { return fluid_cells_; }
 
   // 0 for a cell that is solid or outside.
-  CellId IdOf(const Int3& cell) const {
-    if (!lattice_.Holds(cell)) return 0;
-    const CellId slot =
-        slot_of_[BrickIndex(cell[0] / shape_.width, cell[1] / shape_.height, cell[2])];
-    const int x = cell[0] % shape_.width;
-    const int y = cell[1] % shape_.height;
-    const bool fluid = (FluidFrom(fluid_.data(), shape_, slot, y, x) & 1) != 0;
-    return fluid ? slot * shape_.cells() + y * shape_.width + x : 0;
-  }
+  CellId IdOf(const Int3& cell) const { return Finder(slot_of_.data(), fluid_.data()).IdOf(cell); }
   Int3 CellOf(CellId id) const;
 
   void SetThinLinks(std::vector<ThinLink> links);
@@ -56,6 +48,12 @@ class Grid {
   int slots_a_run() const { return (depth_ + 2) * Run::kSlotsInPlane; }
   const std::vector<uint32_t>& fluid() const { return fluid_; }
   bool flat() const { return lattice_.size[2] == 1 && lattice_.periodic[2]; }
+
+  // The same search as IdOf, in copies of `brick_slots()` and `fluid()`.
+  CellFinder Finder(const int* slots, const uint32_t* fluid) const {
+    return {lattice_.size, bricks_, shape_, slots, fluid};
+  }
+  const std::vector<int>& brick_slots() const { return slot_of_; }
 
  private:
   size_t BrickIndex(int x, int y, int z) const {

@@ -8,8 +8,10 @@
 #include "worker/kernels/boundary/gather.h"
 #include "worker/kernels/measure/copy_state.h"
 #include "worker/kernels/measure/fields.h"
+#include "worker/kernels/measure/means.h"
 #include "worker/kernels/measure/monitors.h"
 #include "worker/kernels/measure/probes.h"
+#include "worker/kernels/measure/quantities.h"
 #include "worker/kernels/sweep/sweep.h"
 
 namespace cumulo {
@@ -22,8 +24,9 @@ namespace cumulo {
 //            see cuda/warp_lanes.h and cpu/simd_lanes.h.
 //   kStartsEarly, if it calls Lanes::AwaitEarlierLaunches.
 // The sweep alone has a loop of its own for each back end.
-struct Kernel : std::variant<Sweep, GatherLinks, ApplyLinks, DriveInlets, AbsorbWaves, SumMonitors, SampleProbes, ReadFlow,
-                             WriteFlow, CopyState, SetClock> {
+struct Kernel : std::variant<Sweep, GatherLinks, ApplyLinks, DriveInlets, AbsorbWaves, SumMonitors,
+                             SampleProbes, ReadFlow, WriteFlow, CopyState, SetClock, ReadQuantity,
+                             AddToMeans, AddToHistograms> {
   using variant::variant;
 
   template <class F>

@@ -1,9 +1,10 @@
 #include "worker/output/field_reader.h"
 
 #include <cmath>
-#include <cstring>
 #include <pugixml.hpp>
 #include <sstream>
+
+#include "worker/output/vtk_array.h"
 
 namespace cumulo {
 namespace {
@@ -11,20 +12,16 @@ namespace {
 constexpr std::string_view kDataStart = "<AppendedData encoding=\"raw\">\n_";
 constexpr size_t kLongestHeader = 1 << 16;
 
-// An array's bytes follow their count.
 template <class T>
-bool ReadArray(const pugi::xml_node& arrays, const char* name, std::string_view data, double count,
+bool ReadArray(const pugi::xml_node& file, const char* name, std::string_view data, double count,
                std::vector<T>& values) {
-  const pugi::xml_node array = arrays.find_child_by_attribute("DataArray", "Name", name);
+  const pugi::xml_node array = file.first_element_by_path("ImageData/Piece/CellData")
+                                   .find_child_by_attribute("DataArray", "Name", name);
+  const bool compressed = std::string_view(file.attribute("compressor").value()) == kVtkCompressor;
   const uint64_t offset = array.attribute("offset").as_ullong(data.size());
-  uint64_t size = 0;
-  if (offset >= data.size() || data.size() - offset < sizeof size) return false;
-  std::memcpy(&size, &data[offset], sizeof size);
-  data.remove_prefix(offset + sizeof size);
-  if (size > data.size() || static_cast<double>(size) != count * sizeof(T)) return false;
-  values.resize(size / sizeof(T));
-  std::memcpy(values.data(), data.data(), size);
-  return true;
+  if (offset >= data.size() || !MayHoldArray(data, compressed, count * sizeof(T))) return false;
+  values.resize(static_cast<size_t>(count));
+  return UnpackArray(data.substr(offset), compressed, values.data(), values.size() * sizeof(T));
 }
 
 }  // namespace
@@ -36,7 +33,8 @@ absl::StatusOr<Field> ParseField(std::string_view bytes) {
   if (header_end == std::string_view::npos) return foreign;
   pugi::xml_document document;
   document.load_string((std::string(bytes.substr(0, header_end)) + "</VTKFile>").c_str());
-  const pugi::xml_node image = document.child("VTKFile").child("ImageData");
+  const pugi::xml_node file = document.child("VTKFile");
+  const pugi::xml_node image = file.child("ImageData");
 
   Field field;
   int first = 0;
@@ -50,13 +48,12 @@ absl::StatusOr<Field> ParseField(std::string_view bytes) {
     field.size[2] = 1;
   }
   const double cells = 1. * field.size[0] * field.size[1] * field.size[2];
-  const pugi::xml_node arrays = image.child("Piece").child("CellData");
   const std::string_view data = bytes.substr(header_end + kDataStart.size());
   if (std::ranges::min(field.size) < 1 || !(field.cell_size > 0) ||
       !std::isfinite(field.cell_size) ||
-      !ReadArray(arrays, "velocity", data, 3 * cells, field.velocity) ||
-      !ReadArray(arrays, "pressure", data, cells, field.pressure) ||
-      !ReadArray(arrays, "solid", data, cells, field.solid)) {
+      !ReadArray(file, "velocity", data, 3 * cells, field.velocity) ||
+      !ReadArray(file, "pressure", data, cells, field.pressure) ||
+      !ReadArray(file, "solid", data, cells, field.solid)) {
     return foreign;
   }
   return field;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "common/status.h"
-#include "worker/output/field.h"
+#include "worker/output/image.h"
 #include "worker/output/result_folder.h"
 
 namespace cumulo {
@@ -15,9 +15,8 @@ class FieldSeries {
   FieldSeries(ResultFolder& folder, std::string name) : folder_(folder), name_(std::move(name)) {}
 
   // Starts to write a field on another thread.
-  absl::Status Add(Field field);
+  absl::Status Add(double time, Image image);
 
-  const std::string& name() const { return name_; }
   // Of the fields so far. A resumed run starts with those of the run before.
   const std::vector<double>& times() const { return times_; }
   void Resume(std::vector<double> times) { times_ = std::move(times); }

@@ -15,11 +15,19 @@ cumulo_library(solver
     earlier_flow.cc
     fields.cc
     flow_watch.cc
+    image_reader.cc
     initial.cc
     inspect.cc
     instruments/averaging_window.cc
+    instruments/batch_means.cc
+    instruments/cell_list.cc
     instruments/field_writer.cc
     instruments/instruments.cc
+    instruments/mean_fields.cc
+    instruments/mean_image.cc
+    instruments/phase_means.cc
+    instruments/running_means.cc
+    instruments/speed_histograms.cc
     instruments/steadiness.cc
     level.cc
     level_state.cc
@@ -32,4 +40,4 @@ cumulo_library(solver
     simulation.cc
     time_loop.cc
   PUBLIC cumulo_grid cumulo_kernels cumulo_output cumulo_system
-  PRIVATE TBB::tbb ZLIB::ZLIB)
+  PRIVATE Boost::headers TBB::tbb ZLIB::ZLIB)

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "common/plan/memory.h"
+#include "common/plan/output_volume.h"
 
 namespace cumulo {
 namespace {
@@ -15,25 +16,36 @@ constexpr double kSpareBytes = 64e6;
 constexpr double kMostBytes = kDeviceBytesACell * std::numeric_limits<CellId>::max();
 
 absl::Status CheckBytes(const Lattice& lattice, double bytes, double room,
-                        const std::string& holder) {
+                        const std::string& holder, double means_bytes = 0) {
   if (bytes <= room) return absl::OkStatus();
+  const std::string advice =
+      means_bytes == 0
+          ? ""
+          : absl::StrFormat(", and a box or stride would cut the %.3g GB of output.means",
+                            means_bytes / 1e9);
   return OutOfMemory(
       absl::StrFormat("the grid of %.3g cells needs %.3g GB, and %s has room for %.3g GB; "
-                      "a domain.cell_size of %g m would fit",
+                      "a domain.cell_size of %g m would fit%s",
                       lattice.cells(), bytes / 1e9, holder, std::max(room, 0.) / 1e9,
-                      FittingCellSize(lattice, bytes, room)),
+                      FittingCellSize(lattice, bytes, room), advice),
       static_cast<int64_t>(bytes + kSpareBytes));
 }
 
-absl::Status CheckBytes(const Device& device, const Lattice& lattice, double bytes) {
+absl::Status CheckBytes(const Device& device, const Lattice& lattice, double bytes,
+                        double means_bytes = 0) {
   const double room = std::min(static_cast<double>(device.FreeBytes()) - kSpareBytes, kMostBytes);
-  return CheckBytes(lattice, bytes, room, device.name());
+  return CheckBytes(lattice, bytes, room, device.name(), means_bytes);
+}
+
+double GridBytes(const Grid& grid) {
+  return kDeviceBytesACell * static_cast<double>(grid.slots()) * grid.shape().cells();
 }
 
 }  // namespace
 
-double GridBytes(const Grid& grid) {
-  return kDeviceBytesACell * static_cast<double>(grid.slots()) * grid.shape().cells();
+double RunBytes(const v1::Case& spec, const Grid& grid, size_t link_bytes) {
+  return GridBytes(grid) + static_cast<double>(link_bytes) +
+         MeansBytes(spec, grid.lattice(), grid.fluid_cells());
 }
 
 absl::Status CheckCellIds(const Grid& grid) {
@@ -50,8 +62,10 @@ absl::Status CheckCapacity(const Device& device, const Lattice& lattice, BrickSh
   return CheckBytes(device, lattice, dense);
 }
 
-absl::Status CheckCapacity(const Device& device, const Grid& grid, size_t link_bytes) {
-  return CheckBytes(device, grid.lattice(), GridBytes(grid) + static_cast<double>(link_bytes));
+absl::Status CheckCapacity(const Device& device, const v1::Case& spec, const Grid& grid,
+                           size_t link_bytes) {
+  return CheckBytes(device, grid.lattice(), RunBytes(spec, grid, link_bytes),
+                    MeansBytes(spec, grid.lattice(), grid.fluid_cells()));
 }
 
 }  // namespace cumulo

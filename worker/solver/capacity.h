@@ -6,7 +6,8 @@
 
 namespace cumulo {
 
-double GridBytes(const Grid& grid);
+// What a run takes on its device.
+double RunBytes(const v1::Case& spec, const Grid& grid, size_t link_bytes);
 
 // These are ResourceExhausted, with a cell size that would fit, if the device lacks the memory.
 
@@ -14,7 +15,8 @@ double GridBytes(const Grid& grid);
 absl::Status CheckCapacity(const Device& device, const Lattice& lattice, BrickShape shape,
                            double fluid_cells);
 
-absl::Status CheckCapacity(const Device& device, const Grid& grid, size_t link_bytes);
+absl::Status CheckCapacity(const Device& device, const v1::Case& spec, const Grid& grid,
+                           size_t link_bytes);
 
 // Whether a CellId can number the cells.
 absl::Status CheckCellIds(const Grid& grid);

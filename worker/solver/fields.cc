@@ -1,9 +1,10 @@
 #include "worker/solver/fields.h"
 
+#include <tbb/parallel_for.h>
+
 #include <cmath>
 
-#include "worker/solver/divergence.h"
-#include "worker/solver/transfer.h"
+#include "worker/solver/image_reader.h"
 
 namespace cumulo {
 
@@ -25,28 +26,14 @@ Field EmptyField(const Setup& setup, const CellBox& box) {
 
 absl::StatusOr<Field> ReadField(Device& device, const Setup& setup, const Level& level,
                                 const CellBox& box, double mean_density) {
-  const Lattice& lattice = setup.plan.lattice;
-  const Units& units = setup.plan.units;
-  Transfer transfer(device, *setup.grid, box);
+  CUMULO_ASSIGN_OR_RETURN(
+      const Image image,
+      ImageReader(device, setup, level)
+          .Read({box}, {v1::QUANTITY_VELOCITY, v1::QUANTITY_PRESSURE}, mean_density));
   Field field = EmptyField(setup, box);
   field.time = setup.plan.TimeOf(level.step());
-  FirstFault fault;
-  while (!fault && transfer.Next()) {
-    transfer.Read(device, level);
-    transfer.InParallel([&](int64_t begin, int64_t end) {
-      for (int64_t i = begin; i < end; ++i) {
-        if (!transfer.IsFluid(i)) continue;
-        const Flow<float>& flow = transfer.FlowAt(i);
-        field.pressure[i] = static_cast<float>(units.Pressure(flow.excess_density - mean_density));
-        for (int axis = 0; axis < lattice.dimensions; ++axis) {
-          field.velocity[3 * i + axis] = static_cast<float>(flow.velocity[axis] * units.velocity());
-        }
-        if (!IsSound(Dot(flow.velocity, flow.velocity)) || !std::isfinite(field.pressure[i]))
-          fault.Note(i);
-      }
-    });
-  }
-  if (fault) return Diverged(setup, level.step(), box.CellAt(fault.index()));
+  std::ranges::copy(image.arrays[0].values, field.velocity.begin());
+  std::ranges::copy(image.arrays[1].values, field.pressure.begin());
   return field;
 }
 

@@ -2,6 +2,7 @@
 
 #include "common/case/case_file.h"
 #include "common/plan/memory.h"
+#include "common/plan/output_volume.h"
 #include "worker/output/flow_picture.h"
 #include "worker/output/result_folder.h"
 #include "worker/solver/capacity.h"
@@ -25,7 +26,8 @@ absl::StatusOr<v1::Summary> Estimate(const Device& device, const v1::Case& spec,
   CUMULO_ASSIGN_OR_RETURN(const Plan plan, MakePlan(spec));
   v1::Summary summary = DescribePlan(device, spec, plan);
   summary.set_steps(plan.steps);
-  summary.set_device_bytes(static_cast<int64_t>(DeviceBytes(plan.lattice)));
+  summary.set_device_bytes(static_cast<int64_t>(
+      DeviceBytes(plan.lattice) + MeansBytes(spec, plan.lattice, plan.lattice.cells())));
   *summary.add_warnings() = MakeWarning("too_large", std::string(too_large.message()));
   return summary;
 }
@@ -41,8 +43,9 @@ absl::StatusOr<v1::Summary> Inspect(const Device& device, const Job& job) {
 
   v1::Summary summary = Describe(device, *setup);
   summary.set_steps(setup->plan.steps);
-  summary.set_device_bytes(static_cast<int64_t>(GridBytes(*setup->grid) + setup->links.bytes()));
-  if (const absl::Status fits = CheckCapacity(device, *setup->grid, setup->links.bytes());
+  summary.set_device_bytes(
+      static_cast<int64_t>(RunBytes(job.spec, *setup->grid, setup->links.bytes())));
+  if (const absl::Status fits = CheckCapacity(device, job.spec, *setup->grid, setup->links.bytes());
       !fits.ok()) {
     *summary.add_warnings() = MakeWarning("too_large", std::string(fits.message()));
   }

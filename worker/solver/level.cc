@@ -65,7 +65,7 @@ void Level::Advance(int64_t steps) {
 }
 
 void Level::Clear() {
-  step_ = 0;
+  JumpTo(0);
   for (const Buffer<float>& state : states_) device_.Clear(state.data(), state.bytes());
   for (const auto& [name, memory] : Memories()) {
     if (!memory.empty()) device_.Clear(memory.data(), memory.size());

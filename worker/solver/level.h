@@ -20,7 +20,7 @@ class Level {
   void Step(PatchTotals* totals);
 
   // Declares the state, which the caller then writes, to be that of a step.
-  void JumpTo(int64_t step) { step_ = step; }
+  void JumpTo(int64_t step) { step_ = first_step_ = step; }
   // Goes back to rest at step 0.
   void Clear();
   // What the next steps depend on beside the state: device memory, by name.
@@ -32,6 +32,11 @@ class Level {
   // The number of steps launched.
   int64_t step() const { return step_; }
   float* state() const { return states_[step_ % 2].data(); }
+  // That of the step before; null if the level has not taken that step itself.
+  const float* previous_state() const {
+    return step_ == first_step_ ? nullptr : states_[1 - step_ % 2].data();
+  }
+  const Relaxation& relaxation() const { return relaxation_; }
   const BrickView& bricks() const { return bricks_; }
   const BodyForce& force() const { return force_; }
   const Boundaries& boundaries() const { return boundaries_; }
@@ -51,6 +56,7 @@ class Level {
   BodyForce force_;
 
   int64_t step_ = 0;
+  int64_t first_step_ = 0;
   // The device's clock, and the step that it was last set to.
   Buffer<int64_t> clock_;
   int64_t clock_start_ = 0;

@@ -1,5 +1,7 @@
 #include "worker/solver/resolve.h"
 
+#include "common/plan/output_plan.h"
+
 namespace cumulo {
 namespace {
 
@@ -62,6 +64,8 @@ v1::Case Resolve(v1::Case spec, const Plan& plan, const Outline& outline) {
   ResolveReference(spec, plan, outline);
   for (v1::Body& body : *spec.mutable_bodies()) ResolveBody(body);
   if (!spec.time().has_average_from()) spec.mutable_time()->set_average_from(spec.time().end() / 2);
+
+  *spec.mutable_output() = WithDefaults(spec.output());
 
   v1::Solver& solver = *spec.mutable_solver();
   solver.set_collision(v1::Solver::COLLISION_CUMULANT);

@@ -107,7 +107,7 @@ absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& given,
   CUMULO_RETURN_IF_ERROR(CheckSolids(lattice, solids, setup.surfaces));
   const auto grid = std::make_shared<Grid>(lattice, solids, shape, device.concurrent_runs());
   setup.grid = grid;
-  CUMULO_RETURN_IF_ERROR(options.needs_room ? CheckCapacity(device, *grid, 0)
+  CUMULO_RETURN_IF_ERROR(options.needs_room ? CheckCapacity(device, spec, *grid, 0)
                                             : CheckCellIds(*grid));
 
   CutLinks cut = FindCutLinks(*grid, solids, setup.surfaces);
@@ -122,7 +122,7 @@ absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& given,
   }
   CUMULO_RETURN_IF_ERROR(PlanBoundaries(spec, scene, cut, std::move(hints), options, setup));
   if (options.needs_room) {
-    CUMULO_RETURN_IF_ERROR(CheckCapacity(device, *setup.grid, setup.links.bytes()));
+    CUMULO_RETURN_IF_ERROR(CheckCapacity(device, spec, *setup.grid, setup.links.bytes()));
   }
 
   for (int body = 0; body < spec.bodies_size(); ++body) {

@@ -16,7 +16,7 @@ class Transfer {
   Transfer(Device& device, const Grid& grid, const CellBox& box)
       : grid_(grid),
         box_(box),
-        total_(int64_t{box.size[0]} * box.size[1] * box.size[2]),
+        total_(box.cells()),
         // A small grid's transfers must not add much to its memory.
         ids_(std::clamp<int64_t>(grid.lattice().cells() / 16, 1 << 12, 1 << 20)),
         flows_(ids_.size()),

@@ -7,6 +7,7 @@
 
 #include "tests/support/files.h"
 #include "tests/support/status.h"
+#include "worker/output/field_reader.h"
 #include "worker/output/field_series.h"
 #include "worker/output/results.h"
 
@@ -14,14 +15,37 @@ namespace cumulo {
 namespace {
 
 using ::testing::ElementsAre;
+using ::testing::ElementsAreArray;
 using ::testing::HasSubstr;
 
-Field AtRest(const Int3& size, int dimensions = 3, double time = 0) {
-  Field field{time, dimensions, size, {-1, 2, -0.25}, 0.5, {}, {}, {}};
+Field AtRest(const Int3& size, int dimensions = 3) {
+  Field field{0, dimensions, size, {-1, 2, -0.25}, 0.5, {}, {}, {}};
   field.velocity.resize(3 * field.cells());
   field.pressure.resize(field.cells());
   field.solid.resize(field.cells());
   return field;
+}
+
+// Velocity and pressure count up, and every fifth cell is solid.
+Image Counting(const Int3& size) {
+  Image image;
+  image.size = size;
+  image.origin = {-1, 2, -0.25};
+  image.spacing = 0.5;
+  image.solid = HostArray<uint8_t>(size[0] * size[1] * size[2]);
+  for (size_t i = 0; i < image.cells(); i += 5) image.solid[i] = 1;
+  for (const auto& [name, components] : {std::pair{"velocity", 3}, {"pressure", 1}}) {
+    const std::span<float> values = image.Add(name, components).values;
+    std::iota(values.begin(), values.end(), 0.5F * components);
+  }
+  return image;
+}
+
+Image Flat() {
+  Image image = Counting({4, 3, 1});
+  image.flat[2] = true;
+  image.origin.z = 0;
+  return image;
 }
 
 // A named array of a .vti file, found as a reader would find it.
@@ -75,23 +99,49 @@ class FieldsTest : public testing::Test {
 };
 
 TEST_F(FieldsTest, WritesCellData) {
-  Field field = AtRest({4, 3, 2});
-  std::iota(field.velocity.begin(), field.velocity.end(), 0.5f);
-  std::iota(field.pressure.begin(), field.pressure.end(), -7);
-  field.solid[5] = 1;
-  Must(series.Add(field));
+  const Image image = Counting({4, 3, 2});
+  Must(series.Add(0, image));
   Must(results.Flush());
   const std::string file = Contents(folder.path() / "fields/0000.vti");
   EXPECT_THAT(file,
               HasSubstr(R"(WholeExtent="0 4 0 3 0 2" Origin="-1 2 -0.25" Spacing="0.5 0.5 0.5")"));
-  EXPECT_EQ(ArrayOf<float>(file, "velocity"), field.velocity);
-  EXPECT_EQ(ArrayOf<float>(file, "pressure"), field.pressure);
-  EXPECT_EQ(ArrayOf<uint8_t>(file, "solid"), field.solid);
+  EXPECT_THAT(ArrayOf<float>(file, "velocity"), ElementsAreArray(image.arrays[0].values));
+  EXPECT_THAT(ArrayOf<float>(file, "pressure"), ElementsAreArray(image.arrays[1].values));
+  EXPECT_THAT(ArrayOf<uint8_t>(file, "solid"), ElementsAreArray(image.solid));
+}
+
+TEST_F(FieldsTest, ReadsBackWhatItCompressed) {
+  // Less than a block, whole blocks, and blocks with a shorter last one.
+  for (const Int3& size : {Int3{4, 3, 2}, Int3{64, 64, 64}, Int3{64, 64, 65}}) {
+    Image image = Counting(size);
+    image.compressed = true;
+    Must(WriteImageLater(image, results.folder(), "packed.vti"));
+    Must(results.folder().Wait());
+    const std::string file = Contents(folder.path() / "packed.vti");
+    const Field field = Must(ParseField(file));
+    EXPECT_TRUE(std::ranges::equal(field.velocity, image.arrays[0].values));
+    EXPECT_TRUE(std::ranges::equal(field.pressure, image.arrays[1].values));
+    EXPECT_TRUE(std::ranges::equal(field.solid, image.solid));
+    EXPECT_LT(file.size(), 2000 + 10 * image.cells());
+  }
+}
+
+TEST_F(FieldsTest, RefusesAFileThatIsCutShort) {
+  for (const bool compressed : {false, true}) {
+    Image image = Counting({4, 3, 2});
+    image.compressed = compressed;
+    Must(WriteImageLater(image, results.folder(), "whole.vti"));
+    Must(results.folder().Wait());
+    const std::string file = Contents(folder.path() / "whole.vti");
+    for (size_t size = 0; size < file.rfind("\n  </AppendedData>"); ++size) {
+      ASSERT_THAT(ParseField(file.substr(0, size)), FailsWith("not a whole field")) << size;
+    }
+  }
 }
 
 TEST_F(FieldsTest, IndexesFlatImagesAfterTheyAreWritten) {
-  Must(series.Add(AtRest({4, 3, 1}, 2, 0.1)));
-  Must(series.Add(AtRest({4, 3, 1}, 2, 3 * 0.1)));
+  Must(series.Add(0.1, Flat()));
+  Must(series.Add(3 * 0.1, Flat()));
   Must(results.Flush());
   std::vector<std::string> files = results.TakeFinishedFiles();
   std::erase_if(files, [](const std::string& name) { return !name.starts_with("fields"); });
@@ -104,9 +154,9 @@ TEST_F(FieldsTest, IndexesFlatImagesAfterTheyAreWritten) {
 
 TEST_F(FieldsTest, ReportsAFailedWriteAndKeepsTheOtherFiles) {
   folder.Write("fields", "in the way");
-  Must(series.Add(AtRest({2, 2, 2})));
+  Must(series.Add(0, Flat()));
   EXPECT_THAT(results.Flush(), FailsWith("fields"));
-  EXPECT_THAT(series.Add(AtRest({2, 2, 2})), FailsWith("fields"));
+  EXPECT_THAT(series.Add(0, Flat()), FailsWith("fields"));
   EXPECT_THAT(results.TakeFinishedFiles(),
               ElementsAre("case.resolved.yaml", "forces.csv", "probes.csv", "monitors.csv"));
 }

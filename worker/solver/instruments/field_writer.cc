@@ -1,29 +1,29 @@
 #include "worker/solver/instruments/field_writer.h"
 
 #include "worker/output/field_series.h"
-#include "worker/solver/fields.h"
+#include "worker/solver/image_reader.h"
 
 namespace cumulo {
 namespace {
 
 class FieldWriter : public Instrument {
  public:
-  FieldWriter(const Rig& rig, const std::string& name, const v1::FieldOutput& output)
+  FieldWriter(const Rig& rig, SeriesPlan plan, std::shared_ptr<ImageReader> reader)
       : rig_(rig),
-        every_(output.has_every() ? output.every() : std::numeric_limits<double>::infinity()),
-        series_(rig.results.folder(), name) {}
+        plan_(std::move(plan)),
+        reader_(std::move(reader)),
+        series_(rig.results.folder(), plan_.name) {}
 
-  int64_t NextStop(int64_t step) const override { return rig_.schedule.NextMultiple(every_, step); }
+  int64_t NextStop(int64_t step) const override {
+    return rig_.schedule.NextMultiple(plan_.every, step);
+  }
 
   absl::Status Stop() override {
-    const std::vector<double>& written = series_.times();
-    if (!written.empty() && written.back() >= rig_.setup.plan.TimeOf(rig_.level.step())) {
-      return absl::OkStatus();
-    }
-    CUMULO_ASSIGN_OR_RETURN(Field field,
-                            ReadField(rig_.device, rig_.setup, rig_.level,
-                                      {{}, rig_.setup.plan.lattice.size}, rig_.mean_density()));
-    return series_.Add(std::move(field));
+    const double time = rig_.setup.plan.TimeOf(rig_.level.step());
+    if (!series_.times().empty() && series_.times().back() >= time) return absl::OkStatus();
+    CUMULO_ASSIGN_OR_RETURN(Image image,
+                            reader_->Read(plan_.view, plan_.quantities, rig_.mean_density()));
+    return series_.Add(time, std::move(image));
   }
 
   absl::Status WriteResults(Ending ending) override {
@@ -44,19 +44,22 @@ class FieldWriter : public Instrument {
   }
 
  private:
-  std::string section() const { return series_.name() + ".pvd"; }
+  std::string section() const { return plan_.name + ".pvd"; }
 
   Rig rig_;
-  double every_;
+  SeriesPlan plan_;
+  std::shared_ptr<ImageReader> reader_;
   FieldSeries series_;
 };
 
 }  // namespace
 
 void AddFieldWriters(const Rig& rig, InstrumentList& instruments) {
-  const v1::FieldOutput& fields = rig.setup.resolved.output().fields();
-  if (!fields.has_none())
-    instruments.push_back(std::make_unique<FieldWriter>(rig, "fields", fields));
+  std::shared_ptr<ImageReader> reader;
+  for (SeriesPlan& plan : ListSeries(rig.setup.resolved, rig.setup.plan.lattice)) {
+    if (!reader) reader = std::make_shared<ImageReader>(rig.device, rig.setup, rig.level);
+    instruments.push_back(std::make_unique<FieldWriter>(rig, std::move(plan), reader));
+  }
 }
 
 }  // namespace cumulo

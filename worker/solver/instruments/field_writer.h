@@ -4,7 +4,7 @@
 
 namespace cumulo {
 
-// For `output.fields`: writes the flow from time to time, and at the end.
+// For `output.fields`, `slices` and `boxes`: writes the flow from time to time, and at the end.
 void AddFieldWriters(const Rig& rig, InstrumentList& instruments);
 
 }  // namespace cumulo

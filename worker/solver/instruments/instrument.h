@@ -45,7 +45,8 @@ class Instrument {
 
   // The first step after `step`, which may be -1, at which to call Launch.
   virtual int64_t NextLaunch(int64_t /*step*/) const { return kNever; }
-  // Launches kernels on the level as it stands, inside a batch of steps. It must not wait.
+  // Launches kernels on the level as it stands, inside a batch of steps. A wait here leaves the
+  // device idle, so it must be rare.
   virtual void Launch() {}
 
   // The first step after `step` at which to call Stop. The call comes a step late where it would

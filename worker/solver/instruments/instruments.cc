@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "worker/solver/instruments/field_writer.h"
+#include "worker/solver/instruments/mean_fields.h"
 #include "worker/solver/instruments/steadiness.h"
 
 namespace cumulo {
@@ -11,6 +12,7 @@ Instruments::Instruments(const Rig& rig) : rig_(rig) {
   // First, so that the others know when a step is the last.
   AddSteadiness(rig, all_);
   AddFieldWriters(rig, all_);
+  AddMeanFields(rig, all_);
 }
 
 int64_t Instruments::NextLaunch(int64_t step) const {

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "common/cell_box.h"
+#include "common/plan/lattice.h"
+
+namespace cumulo {
+
+// The cells that go into a field file.
+struct View {
+  CellBox box;
+  // The axes along which the image has no thickness.
+  std::array<bool, 3> flat = {};
+};
+
+// `fields`, a slice or a box.
+struct SeriesPlan {
+  // Of its index, less ".pvd".
+  std::string name;
+  // Its path in the case.
+  std::string setting;
+  // In s; infinite for the last state alone.
+  double every;
+  std::vector<v1::Quantity> quantities;
+  View view;
+};
+
+// The settings of the field files, with their defaults filled in.
+v1::Output WithDefaults(v1::Output output);
+
+// These are for a checked case.
+std::vector<SeriesPlan> ListSeries(const v1::Case& spec, const Lattice& lattice);
+View ViewOfMeans(const v1::Case& spec, const Lattice& lattice);
+
+bool Holds(const v1::MeanOutput& means, v1::MeanOutput::Mean mean);
+// Whether the means need the velocity's covariances.
+bool NeedsProducts(const v1::MeanOutput& means);
+
+int ComponentsOf(v1::Quantity quantity);
+int ComponentsOf(v1::MeanOutput::Mean mean);
+
+}  // namespace cumulo

@@ -1,0 +1,100 @@
+#include "worker/solver/instruments/phase_means.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+
+#include <cmath>
+
+#include "worker/output/field_series.h"
+#include "worker/solver/instruments/averaging_window.h"
+#include "worker/solver/instruments/mean_image.h"
+
+namespace cumulo {
+namespace {
+
+class PhaseMeans : public Instrument {
+ public:
+  PhaseMeans(const Rig& rig, std::shared_ptr<const CellList> cells)
+      : rig_(rig),
+        asked_(rig.setup.resolved.output().means().phases()),
+        steps_apart_(
+            std::clamp(asked_.period() / asked_.count() / rig.setup.plan.units.time, 1., 1e17)),
+        cells_(std::move(cells)),
+        window_(rig, "phases.pvd", cells_->Describe() + asked_.SerializeAsString(), 1) {
+    phases_.reserve(asked_.count());
+    for (int i = 0; i < asked_.count(); ++i)
+      phases_.emplace_back(rig.device, cells_->ids(), MeanWords{});
+  }
+
+  int64_t NextLaunch(int64_t step) const override {
+    return StepOf(InstantAfter(window_.Next(step) - 1));
+  }
+
+  void Launch() override {
+    const Level& level = rig_.level;
+    phases_[InstantAfter(level.step() - 1) % asked_.count()].Add(level.state(), level.force());
+  }
+
+  absl::Status WriteResults(Ending ending) override {
+    if (ending == Ending::kDiverged) return absl::OkStatus();
+    FieldSeries series(rig_.results.folder(), "phases");
+    for (int i = 0; i < asked_.count(); ++i) {
+      if (phases_[i].samples() == 0) continue;
+      CUMULO_RETURN_IF_ERROR(
+          series.Add(asked_.period() * i / asked_.count(),
+                     MeanImage(rig_, *cells_, phases_[i],
+                               {v1::MeanOutput::MEAN_VELOCITY, v1::MeanOutput::MEAN_PRESSURE})));
+    }
+    return absl::OkStatus();
+  }
+
+  void Summarize(Ending ending, v1::Summary& summary) const override {
+    window_.Summarize(ending, summary);
+    const auto missing = std::ranges::count(phases_, 0, &RunningMeans::samples);
+    if (ending != Ending::kEndTime || missing == 0) return;
+    *summary.add_warnings() = MakeWarning(
+        "missing_phases", absl::StrFormat("the averaging window is shorter than a period, so "
+                                          "phases.pvd lacks %d of its %d phases; raise time.end",
+                                          missing, asked_.count()));
+  }
+
+  void Save(CheckpointWriter& writer) const override {
+    if (window_.count() == 0) return;
+    window_.Save(writer);
+    for (int i = 0; i < asked_.count(); ++i) phases_[i].Save(absl::StrCat("phase ", i), writer);
+  }
+
+  absl::Status Load(const CheckpointReader& reader) override {
+    CUMULO_ASSIGN_OR_RETURN(const bool goes_on, window_.Load(reader));
+    for (int i = 0; goes_on && i < asked_.count(); ++i) {
+      CUMULO_RETURN_IF_ERROR(phases_[i].Load(absl::StrCat("phase ", i), reader));
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  // The instants of all periods are numbered from time zero on.
+  int64_t StepOf(int64_t instant) const {
+    return std::llround(static_cast<double>(instant) * steps_apart_);
+  }
+  int64_t InstantAfter(int64_t step) const {
+    auto instant = static_cast<int64_t>(static_cast<double>(step) / steps_apart_);
+    while (StepOf(instant) <= step) ++instant;
+    return instant;
+  }
+
+  Rig rig_;
+  const v1::Phases& asked_;
+  double steps_apart_;
+  std::shared_ptr<const CellList> cells_;
+  AveragingWindow window_;
+  std::vector<RunningMeans> phases_;
+};
+
+}  // namespace
+
+std::unique_ptr<Instrument> MakePhaseMeans(const Rig& rig, std::shared_ptr<const CellList> cells) {
+  return std::make_unique<PhaseMeans>(rig, std::move(cells));
+}
+
+}  // namespace cumulo
