@@ -35,7 +35,8 @@ absl::StatusOr<Swing> SwingOf(const v1::Case& spec, const v1::Boundary& boundary
     if (i > 0) changes += std::pow((factor - earlier) / step, 2);
     earlier = factor;
   }
-  if (squares > 0) swing.rate = std::sqrt(changes / squares);
+  const double variance = squares / kSamples - swing.mean * swing.mean;
+  if (variance > 1e-6 * squares / kSamples) swing.rate = std::sqrt(changes / kSamples / variance);
   return swing;
 }
 

@@ -23,7 +23,7 @@ struct Port {
 // What a modulation does over a run.
 struct Swing {
   double low = 1, high = 1, mean = 1;
-  // The rms of its rate of change over its own rms, in 1/s: the frequency of a sine.
+  // The rms of its rate of change over its rms about the mean, in 1/s: the frequency of a sine.
   double rate = 0;
 
   double peak() const { return std::max(-low, high); }

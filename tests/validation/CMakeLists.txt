@@ -1,0 +1,4 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Pytest.cmake)
+
+cumulo_pytest(test_laminar.py slow)
+cumulo_pytest(test_on_gpu.py gpu)

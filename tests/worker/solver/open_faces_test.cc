@@ -110,18 +110,6 @@ time: {end: 50})",
   }
 }
 
-TEST_P(OpenFaceTest, SlowWindRoundABuildingStaysFiniteForTenFlowThroughs) {
-  const Outcome run = Run(R"(
-domain: {min: [-40, -30, 0], max: [80, 30, 60], cell_size: 1}
-fluid: {density: 1.2, kinematic_viscosity: 1.5e-5}
-boundaries: {x_min: {inlet: {velocity: [10, 0, 0]}}, x_max: outlet, y_min: slip, y_max: slip, z_min: wall, z_max: slip}
-bodies: [{name: tower, box: {min: [-7.3, -7.1, 0], max: [7.7, 7.9, 30]}}]
-output: {fields: none}
-time: {end: 120})");
-  EXPECT_THAT(run.Body("tower").drag_coefficient().mean(),
-              testing::AllOf(testing::Gt(0.9), testing::Lt(2.2)));
-}
-
 CUMULO_ON_CPU_AND_GPU(OpenFaceTest);
 
 }  // namespace
