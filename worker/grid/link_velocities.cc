@@ -54,6 +54,22 @@ double MissingOutflow(const Lattice& lattice, const Int3& cell, std::span<const 
   return missing;
 }
 
+// Links may meet the wall off its plane, or pass through the plane and meet nothing.
+double Bend(const WallView& plane, std::span<const CutLink> links, int patch) {
+  double bend = 0;
+  auto link = links.begin();
+  for (int direction = 1; direction < kDirections; ++direction) {
+    const double depth = -Dot(plane.normal, Vec3::From(StepOf(direction)));
+    if (link == links.end() || link->direction != direction) {
+      bend = std::max(bend, depth - plane.distance);
+      continue;
+    }
+    if (link->patch == patch) bend = std::max(bend, std::abs(link->fraction * depth - plane.distance));
+    ++link;
+  }
+  return bend;
+}
+
 }  // namespace
 
 LinkVelocities FindLinkVelocities(const Lattice& lattice, const Int3& cell,
@@ -91,8 +107,10 @@ WallView ViewWall(std::span<const CutLink> links, int patch) {
     if (own.distance < nearest.distance) nearest = own;
   }
   // In a narrow gap the two sides cancel.
-  if (Norm(mean.normal) < 0.5 * weights) return {Normalized(nearest.normal), nearest.distance};
-  return {Normalized(mean.normal), mean.distance / weights};
+  if (Norm(mean.normal) < 0.5 * weights) return {Normalized(nearest.normal), nearest.distance, 1};
+  WallView view = {Normalized(mean.normal), mean.distance / weights};
+  view.bend = Bend(view, links, patch);
+  return view;
 }
 
 }  // namespace cumulo

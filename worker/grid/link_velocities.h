@@ -29,6 +29,8 @@ struct WallView {
   Vec3 normal;
   // In cells.
   double distance = 0;
+  // The most by which the links show it to stray from that plane, in cells.
+  double bend = 0;
 };
 
 WallView ViewWall(std::span<const CutLink> links, int patch);

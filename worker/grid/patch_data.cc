@@ -3,6 +3,13 @@
 #include "worker/grid/link_velocities.h"
 
 namespace cumulo {
+namespace {
+
+// In cells, over a cell's own links. A radius of five cells bends by about kSmoothBend.
+constexpr double kSmoothBend = 0.2;
+constexpr double kFlatBend = 1e-3;
+
+}  // namespace
 
 int CountDataRows(const PatchTile& tile, const Condition& condition) {
   if (tile.rule == Rule::kSlip) return 0;
@@ -34,7 +41,7 @@ absl::Status TileData::FillLane(int lane, const Lattice& lattice, const CutCell&
                                     : link.paired               ? kPassedLink
                                                                 : kKeptLink);
   });
-  if (tile_.rule == Rule::kSlidingWall) FillOrientation(lane, links, surface, condition.law);
+  if (tile_.rule == Rule::kSlidingWall) FillOrientation(lane, lattice.dimensions, links, surface, condition.law);
 
   for (int mode = 0; tile_.moving && mode < condition.modes(); ++mode) {
     const LinkVelocities found = FindLinkVelocities(
@@ -52,14 +59,17 @@ absl::Status TileData::FillLane(int lane, const Lattice& lattice, const CutCell&
   return absl::OkStatus();
 }
 
-void TileData::FillOrientation(int lane, std::span<const CutLink> links, const Surface& surface,
+void TileData::FillOrientation(int lane, int dimensions, std::span<const CutLink> links, const Surface& surface,
                                const WallLaw& law) {
   const WallView view = ViewWall(links, tile_.patch);
   for (int axis = 0; axis < 3; ++axis)
     At(layout_.normal + axis, lane) = static_cast<float>(view.normal[axis]);
   // On a body the cells lie at all distances, while their speeds are those of one layer.
   const bool layered = !surface.plane && law.kind != WallLaw::kSlipLength;
-  At(layout_.normal + 3, lane) = static_cast<float>(std::max(view.distance, layered ? 0.5 : 0.05));
+  // Attached 2D flow round a curved body has nothing to fix its circulation, and drifts.
+  const bool flat_only = dimensions == 2 && law.kind == WallLaw::kAuto;
+  const bool edge = layered && view.bend > (flat_only ? kFlatBend : kSmoothBend);
+  At(layout_.normal + 3, lane) = edge ? 0 : static_cast<float>(std::max(view.distance, layered ? 0.5 : 0.05));
 }
 
 double TileData::Inflow(int mode) const {

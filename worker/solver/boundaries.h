@@ -35,7 +35,8 @@ class Boundaries {
   Device& device_;
   Buffer<Patch> patches_;
   Buffer<Control> controls_;
-  Buffer<int> open_;
+  Buffer<OpenPatch> open_;
+  float per_outlet_area_;
   bool has_windkessel_;
   std::vector<PatchState> first_states_;
   // Steps take turns.

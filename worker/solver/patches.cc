@@ -35,10 +35,9 @@ class PatchMaker {
       if (rule == Rule::kWall) control.kind = Control::kBalance;
       if (rule == Rule::kInlet) MakeInlet(patch);
       if (rule == Rule::kOutlet) MakeOutlet(patch);
-      if (rule == Rule::kInlet || rule == Rule::kOutlet) tables_.open.push_back(patch);
+      if (rule == Rule::kInlet || rule == Rule::kOutlet) open_.push_back(patch);
     }
-    std::ranges::stable_partition(
-        tables_.open, [&](int patch) { return !tables_.controls[patch].is_windkessel(); });
+    ListOpenPatches();
     if (Sealed()) BalanceInlets();
     return std::move(tables_);
   }
@@ -56,6 +55,19 @@ class PatchMaker {
     Control& control = tables_.controls[patch.account];
     control.weight += static_cast<float>(setup_.links.patch_sizes[index].weight);
     control.cells += static_cast<float>(setup_.links.patch_sizes[index].cells);
+  }
+
+  void ListOpenPatches() {
+    std::ranges::stable_partition(
+        open_, [&](int patch) { return !tables_.controls[patch].is_windkessel(); });
+    float outlet_weight = 0;
+    for (const int patch : open_) {
+      const Control& control = tables_.controls[patch];
+      tables_.open.push_back({patch, control.kind == Control::kPressure,
+                              control.kind == Control::kAbsorb ? control.weight : 0});
+      if (control.kind == Control::kPressure) outlet_weight += control.weight;
+    }
+    if (outlet_weight > 0) tables_.per_outlet_area = 1 / (6 * outlet_weight);
   }
 
   int AddSignal(Signal signal) {
@@ -120,13 +132,13 @@ class PatchMaker {
   void BalanceInlets() {
     double net = 0;
     double gross = 0;
-    for (const int patch : tables_.open) {
+    for (const int patch : open_) {
       net += tables_.controls[patch].flow;
       gross += std::abs(tables_.controls[patch].flow);
     }
     // Modulations that differ may balance what the plain flows do not.
     if (gross == 0 || std::abs(net) > 0.01 * gross) return;
-    for (const int patch : tables_.open)
+    for (const int patch : open_)
       tables_.controls[patch].flow -= net * std::abs(tables_.controls[patch].flow) / gross;
   }
 
@@ -152,6 +164,7 @@ class PatchMaker {
     if (surface.boundary.has_far_field()) {
       patch.backflow_guard = 1;
       patch.impedance = 1 / kSoundSpeed;
+      patch.inverse_distance = 0.5F;
       return;
     }
     patch.backflow_guard = Supplies(surface) ? 0 : 1;
@@ -198,6 +211,7 @@ class PatchMaker {
   const Plan& plan_;
   const v1::Case& spec_;
   PatchTables tables_;
+  std::vector<int> open_;
 };
 
 }  // namespace

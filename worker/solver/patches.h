@@ -15,7 +15,8 @@ struct PatchTables {
   std::vector<Control> controls;
   std::vector<PatchState> first_states;
   // The inlets, outlets and far fields, with any Windkessels last.
-  std::vector<int> open;
+  std::vector<OpenPatch> open;
+  float per_outlet_area = 0;
   bool has_windkessel = false;
 
   std::vector<Signal> signals;

@@ -125,9 +125,10 @@ TEST_P(SlidingWallTest, TheLogLawHoldsOnASlantingWall) {
       device(), {"bodies[0].surface={wall: {roughness_length: 1e-5}}",
                  "fluid.kinematic_viscosity=1e-9", "time={end: 0.1, average_from: 0}"});
   const Vec3 force = {run.Body("walls").force_x().mean(), run.Body("walls").force_y().mean()};
-  // The first cells lie about two thirds of a cell from the wall.
+  // The first cells lie about two thirds of a cell from the wall. On the steps, where viscosity is not
+// resolved, the friction is only nearly exact.
   const double stress = std::pow(0.41 / std::log(0.025 * 2 / 3 / 1e-5), 2);
-  EXPECT_NEAR(Dot(force, SlantingChannel::kAlong) / (stress * 2 * std::sqrt(5)), 1, 0.1);
+  EXPECT_NEAR(Dot(force, SlantingChannel::kAlong) / (stress * 2 * std::sqrt(5)), 1, 0.2);
 }
 
 TEST_P(SlidingWallTest, AutoLeavesAViscousLayerAlone) {

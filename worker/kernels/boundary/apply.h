@@ -80,10 +80,10 @@ struct ApplyLinks {
 
   template <class Lanes>
   CUMULO_INLINE void RunControl(int64_t first) const {
-    Lanes::AwaitEarlierLaunches();
     const int64_t end = first + kTileCells < control.count ? first + kTileCells : control.count;
-    Lanes::ForEach(first, end,
-                   [&](int64_t patch) { control.Run(static_cast<int>(patch), clock.step()); });
+    Lanes::ForEach(first, end, [&](int64_t patch) {
+      control.Run(static_cast<int>(patch), clock, [] { Lanes::AwaitEarlierLaunches(); });
+    });
   }
 };
 

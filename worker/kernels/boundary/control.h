@@ -52,6 +52,14 @@ struct Control {
   constexpr bool is_windkessel() const { return proximal + distal > 0; }
 };
 
+// An inlet, an outlet or a far field.
+struct OpenPatch {
+  int patch;
+  bool sets_pressure;
+  // Its weight if it is kAbsorb, else 0.
+  float absorbing_weight;
+};
+
 // Closes a step's accounts, and sets each patch up for the next.
 //
 // All pressure boundaries add the pressure of a plane sound wave that carries the net outflow of
@@ -60,9 +68,11 @@ struct Control {
 struct ControlPatches {
   int count;
   const Control* controls;
-  // The inlets, outlets and far fields.
-  const int* open;
+
+  const OpenPatch* open;
   int open_count;
+  // One over the area of those that set a pressure.
+  float per_outlet_area;
   bool has_windkessel;
   const PatchState* now;
   PatchState* next;
@@ -70,27 +80,59 @@ struct ControlPatches {
   // Null, or where to add the density that was taken off the Windkessels.
   Total* offset;
 
-  CUMULO_INLINE void Run(int patch, int64_t step) const {
-    const Control& control = controls[patch];
-    PatchState state = {0, 0, signals.At(step, 1, control.signal), 0, now[patch].memory, 0};
+  // `await` is called once the patch's constants are loaded.
+  template <class F>
+  CUMULO_INLINE void Run(int patch, const Clock& clock, const F& await) const {
+    const Control control = controls[patch];
+    await();
+    const int64_t step = clock.step();
+    const PatchState old = now[patch];
+    PatchState state = {0, 0, signals.At(step, 1, control.signal), 0, old.memory, 0};
     if (control.kind == Control::kBalance) {
-      state.memory += Gain(patch) - control.flow * now[patch].factor;
-      state.correction = static_cast<float>(-state.memory) / control.weight;
+      state.memory += Gain(old) - control.flow * old.factor;
+      state.correction = -static_cast<float>(state.memory) * Inverse(control.weight);
     } else if (control.kind == Control::kAbsorb) {
-      const double swing = Signed(now[patch].density) / kLinkUnits / control.cells - state.memory;
+      const double swing = Signed(old.density) * Inverse(kLinkUnits * control.cells) - state.memory;
       const bool absorbs = step >= control.absorbs_from;
       state.memory += absorbs ? control.forgetting * swing : swing;
       // The wave runs against the stream.
-      const double wave_speed = kSoundSpeed - control.flow * state.factor / (6 * control.weight);
+      const double wave_speed =
+          kSoundSpeed - control.flow * state.factor * Inverse(6 * control.weight);
       state.correction = absorbs ? static_cast<float>(-6 * wave_speed * swing) : 0;
     } else if (control.kind == Control::kPressure) {
-      SetPressure(patch, step, state);
+      SetPressure(control, old, step, state);
+      if (has_windkessel) LevelWindkessels(patch, step, state);
+      state.correction += state.lead;
     }
     next[patch] = state;
   }
 
-  CUMULO_INLINE double Gain(int patch) const {
-    return Signed(now[patch].mass_gain) * (1. / kLinkUnits);
+  static CUMULO_INLINE double Gain(const PatchState& state) {
+    return Signed(state.mass_gain) * (1. / kLinkUnits);
+  }
+
+  CUMULO_INLINE void SetPressure(const Control& control, const PatchState& old, int64_t step,
+                                 PatchState& state) const {
+    float net = 0;
+    float through_outlets = 0;
+    for (int i = 0; i < open_count; ++i) {
+      const OpenPatch other = open[i];
+      const auto gain = static_cast<float>(Gain(now[other.patch]));
+      // What an absorbing inlet holds back is sound that has left.
+      net += other.absorbing_weight * now[other.patch].correction - gain;
+      if (other.sets_pressure) through_outlets -= gain;
+    }
+    const float mean_speed = through_outlets * per_outlet_area;
+    float speed = net * per_outlet_area;
+    if (control.forgetting > 0) {
+      // Sound that runs from one outlet to another.
+      const double swing = -Gain(old) * Inverse(6 * control.weight) - mean_speed - state.memory;
+      const bool absorbs = step >= control.absorbs_from;
+      state.memory += absorbs ? control.forgetting * swing : swing;
+      if (absorbs) speed += static_cast<float>(swing);
+    }
+    state.correction = speed * Inverse(static_cast<float>(kSoundSpeed) + mean_speed);
+    state.lead = static_cast<float>(control.base + control.amplitude * state.factor);
   }
 
   struct Wanted {
@@ -104,53 +146,32 @@ struct ControlPatches {
     const Control& c = controls[patch];
     const double given = c.base + c.amplitude * signals.At(step, 1, c.signal);
     if (!c.is_windkessel()) return {given, 0};
-    const double outflow = -Gain(patch);
+    const double outflow = -Gain(now[patch]);
     const double charge =
         c.distal * (c.compliance * now[patch].memory + outflow) / (c.distal * c.compliance + 1);
     return {given + charge + c.proximal * outflow, charge};
   }
 
-  CUMULO_INLINE void SetPressure(int patch, int64_t step, PatchState& state) const {
-    float net = 0;
-    float through_outlets = 0;
-    float weights = 0;
+  CUMULO_INLINE void LevelWindkessels(int patch, int64_t step, PatchState& state) const {
     double mean = 0;
+    double weights = 0;
     for (int i = 0; i < open_count; ++i) {
-      const int other = open[i];
-      const Control& c = controls[other];
-      // What an absorbing inlet holds back is sound that has left.
-      const float held_back = c.kind == Control::kAbsorb ? c.weight * now[other].correction : 0;
-      net += static_cast<float>(held_back - Gain(other));
-      if (c.kind != Control::kPressure) continue;
-      through_outlets -= static_cast<float>(Gain(other));
-      weights += c.weight;
-      if (has_windkessel) mean += c.weight * WantedAt(other, step).density;
+      if (!open[i].sets_pressure) continue;
+      const double weight = controls[open[i].patch].weight;
+      mean += weight * WantedAt(open[i].patch, step).density;
+      weights += weight;
     }
+    mean /= weights;
     const Control& control = controls[patch];
     const Wanted wanted = WantedAt(patch, step);
-    float speed = net / (6 * weights);
-    if (control.forgetting > 0) {
-      // Sound that runs from one outlet to another.
-      const float own = static_cast<float>(-Gain(patch)) / (6 * control.weight);
-      const double swing = own - through_outlets / (6 * weights) - state.memory;
-      const bool absorbs = step >= control.absorbs_from;
-      state.memory += absorbs ? control.forgetting * swing : swing;
-      if (absorbs) speed += static_cast<float>(swing);
-    }
-    if (has_windkessel) mean /= weights;
-    const float sound = speed / (static_cast<float>(kSoundSpeed) + through_outlets / (6 * weights));
-    state.lead = static_cast<float>(wanted.density - mean);
-    if (control.is_windkessel()) {
-      // The flow answers at once to the density, and a large resistance would make that ring.
-      const double resistance =
-          control.proximal + control.distal / (control.distal * control.compliance + 1);
-      state.lead = now[patch].lead + (state.lead - now[patch].lead) /
-                                         static_cast<float>(1 + 3 * control.weight * resistance);
-    }
-    state.correction = state.lead + sound;
-    if (!control.is_windkessel()) return;
+    // The flow answers at once to the density, and a large resistance would make that ring.
+    const double resistance =
+        control.proximal + control.distal / (control.distal * control.compliance + 1);
+    const float before = now[patch].lead;
+    state.lead = before + static_cast<float>((wanted.density - mean - before) /
+                                             (1 + 3 * control.weight * resistance));
     state.memory = wanted.charge;
-    if (offset != nullptr && patch == open[open_count - 1])
+    if (offset != nullptr && patch == open[open_count - 1].patch)
       *offset += static_cast<Total>(llrint(mean * kLinkUnits));
   }
 };

@@ -107,7 +107,7 @@ struct GatherLinks {
     if (rule == Rule::kInlet) return ReturnFromInlet(cut);
     if (rule == Rule::kOutlet) return ReturnFromOutlet(cut, relaxation);
     if (rule == Rule::kOpening) return ReturnFromOpening(cut, relaxation, force);
-    const bool sticks = rule == Rule::kWall || cut.patch.law.kind == WallLaw::kAuto;
+    const bool sticks = rule == Rule::kWall || cut.patch.law.kind != WallLaw::kSlipLength;
     const Cube<R> no_slip = sticks ? ReturnFromWall(cut, force) : Cube<R>::Zero();
     return rule == Rule::kWall ? no_slip : ReturnFromSlidingWall(cut, force, no_slip);
   }

@@ -21,8 +21,8 @@ CUMULO_INLINE Vector<R> SlowBackflow(const Patch& patch, const Vector<R>& moment
 // density puts that pressure on the face. A slanting population arrives in the next cell along the
 // face, as it does at a slip face.
 //
-// On a far field, whatever crosses the face beyond the stream meets the pressure of a sound wave,
-// so that sound leaves in each cell.
+// On a far field, the outer cell keeps the sound wave that is on its way out and drops the one on
+// its way in, half of which is in its density and half in its momentum.
 template <class Model, class R>
 CUMULO_INLINE Cube<R> ReturnFromOutlet(const CutCells<Model, R>& cells, const Relaxation& relaxation) {
   const Patch& patch = cells.patch;
@@ -33,7 +33,9 @@ CUMULO_INLINE Cube<R> ReturnFromOutlet(const CutCells<Model, R>& cells, const Re
 
   auto outer = cells.state;
   outer[kDensity] = Fma(wanted - outer[kDensity], R(patch.inverse_distance), outer[kDensity]);
-  const Vector<R> slowed = SlowBackflow(patch, momentum, stream);
+  const R kick = R(patch.impedance / 3) * (cells.state[kDensity] - outer[kDensity]);
+  const Vector<R> slowed =
+      Plus(SlowBackflow(patch, momentum, stream), kick, Spread<R>(patch.normal));
   Unroll<3>([&](auto axis) { outer[kMomentum + axis] = slowed[axis]; });
 
   const Cube<R> sent = ToPopulations(Model::Collide(outer, relaxation));

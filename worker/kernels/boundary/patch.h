@@ -39,7 +39,7 @@ struct PatchState {
   float correction;
   // What the patch's Control remembers.
   double memory;
-  // The part of the correction that a Windkessel asks for.
+  // The part of a pressure boundary's correction that is not sound.
   float lead;
 };
 

@@ -31,56 +31,92 @@ CUMULO_INLINE Vector<R> SolveAlongWall(const Symmetric<R>& m, const Vector<R>& n
   return Plus(part, Fma(ss, along_t, -(st * along_s)), t);
 }
 
-// Adds a value times c c to a matrix, for the direction c.
-template <int kDirection, class R>
-CUMULO_INLINE void AddOuter(const R& value, Symmetric<R>& m) {
-  Unroll<6>([&](auto i) {
-    constexpr int kRow = i.value < 3 ? i.value : i.value / 5;
-    constexpr int kColumn = i.value < 3 ? i.value : i.value == 3 ? 1 : 2;
-    constexpr int kProduct = Speed(kDirection, kRow) * Speed(kDirection, kColumn);
-    if constexpr (kProduct != 0) m[i] = kProduct > 0 ? m[i] + value : m[i] - value;
-  });
+constexpr int RowOfEntry(int entry) { return entry < 3 ? entry : entry / 5; }
+constexpr int ColumnOfEntry(int entry) { return entry < 3 ? entry : entry == 3 ? 1 : 2; }
+
+// Sums over a cell's cut links, each with its weight w and direction c.
+template <class R>
+struct LinkSums {
+  // Of w, w c and w c c.
+  R weight = R(1e-20F);
+  Vector<R> lean = Vector<R>::Zero();
+  Symmetric<R> spread = Symmetric<R>::Zero();
+  // Of a value for each link, alone and times c.
+  R mass = R(0);
+  Vector<R> momentum = Vector<R>::Zero();
+
+  // Both are zero for a link that is not cut.
+  template <int kDirection>
+  CUMULO_INLINE void Add(const R& w, const R& value) {
+    weight += w;
+    mass += value;
+    AddAlong<kDirection>(w, lean);
+    AddAlong<kDirection>(value, momentum);
+    Unroll<6>([&](auto i) {
+      constexpr int kProduct =
+          Speed(kDirection, RowOfEntry(i.value)) * Speed(kDirection, ColumnOfEntry(i.value));
+      if constexpr (kProduct != 0) spread[i] = kProduct > 0 ? spread[i] + w : spread[i] - w;
+    });
+  }
+};
+
+// How far the log law can hold, from 0 to 1. It cannot at an edge, which the flow must leave; where
+// the flow is at more than 16 to 22 degrees to the wall; or where it nears the speed of sound.
+template <class Model, class R>
+CUMULO_INLINE R Attachment(const CutCells<Model, R>& cells, const R& along, const R& across) {
+  const R steepness = across * across * Inverse(Fma(along, along, R(1e-20F)));
+  const R least = AtMost(Fma(R(-12), steepness, R(2)), Fma(R(-20), along, R(5)));
+  return Select(cells.distance > R(0), AtMost(AtLeast(least, R(0)), R(1)), R(0));
 }
 
 // A wall with the friction of its law, at any orientation: free slip, a slip length, or the log
 // law. `no_slip` counts for the share that the law leaves.
 //
 // The links return the stream along the wall, which is all that a uniform flow needs on the grid's
-// steps. Of what leaves beyond that stream, the mass comes back evenly, and the rest is dropped,
-// which keeps the rule stable. Then the wall slides at the speed for which the links exchange just
-// the law's stress (after Asmuth et al. 2021).
+// steps. Of what leaves beyond that stream, the mass comes back evenly, and the rest is dropped.
+// Then the wall slides at the speed for which the links exchange just the law's stress (after
+// Asmuth et al. 2021).
+//
+// On a step, that sliding pumps mass, and the returned mass pushes along the wall. Cancelling that
+// push too gives the exact stress, but is stable only where viscosity is resolved. Elsewhere the
+// sliding is made to pump nothing and the push is left, so that the wall adds no energy.
 template <class Model, class R>
 CUMULO_INLINE Cube<R> ReturnFromSlidingWall(const CutCells<Model, R>& cells, const BodyForce& force,
                                             Cube<R> no_slip) {
   const Vector<R> surface = cells.SurfaceVelocity();
-  const Vector<R> fluid = Plus(MomentumOf(cells.state), R(-0.5), Spread<R>(force.mean));
-  const Vector<R> slip = Across(Plus(fluid, R(-1), surface), cells.normal);
-  const Friction<R> friction = FrictionOf(cells.patch.law, Sqrt(Dot(slip, slip)), cells.distance);
+  const Vector<R> relative =
+      Plus(Plus(MomentumOf(cells.state), R(-0.5), Spread<R>(force.mean)), R(-1), surface);
+  const Vector<R> slip = Across(relative, cells.normal);
+  const R speed = Sqrt(Dot(slip, slip));
+  Friction<R> friction = FrictionOf(cells.patch.law, speed, AtLeast(cells.distance, R(1e-3F)));
+  if (cells.patch.law.kind != WallLaw::kSlipLength) friction.share *= Attachment(cells, speed, Dot(relative, cells.normal));
   const Cube<R> stream = ToPopulations(
       Model::Expand(Unstressed<Model>(cells.state[kDensity], Plus(surface, R(1), slip))));
 
-  R mass(0);
-  R weights(1e-20F);
-  auto excess = Vector<R>::Zero();
-  auto lean = Vector<R>::Zero();
-  auto response = Symmetric<R>::Zero();
+  // A shear stress s shows on a link as 18 w (c.s) |c.n|.
+  const Vector<R> stress = Plus(Vector<R>::Zero(), R(-18) * friction.drag, slip);
+  const auto stress_on = [&](auto out, float weight) {
+    return R(weight) * Along<out.value>(cells.normal) * Along<out.value>(stress);
+  };
+  LinkSums<R> sums;
   ForEachLink([&](auto out, auto /*back*/, float weight) {
-    constexpr int kOut = out.value;
-    const R cut_weight = cells.IfCut(out, R(weight));
-    const R beyond = cells.IfCut(out, cells.leaving[out] - stream[out]);
-    mass += beyond;
-    weights += cut_weight;
-    // A shear stress s shows on a link as 18 w (c.s) |c.n|.
-    const R stress = R(18) * friction.drag * Along<kOut>(cells.normal) * Along<kOut>(slip);
-    AddAlong<kOut>(Fma(cut_weight, stress, beyond), excess);
-    AddAlong<kOut>(cut_weight, lean);
-    AddOuter<kOut>(cut_weight, response);
+    const R beyond = Fma(R(-0.5), stress_on(out, weight), cells.leaving[out] - stream[out]);
+    sums.template Add<out.value>(cells.IfCut(out, R(weight)), cells.IfCut(out, beyond));
   });
-  const R density = mass * Inverse(weights);
-  const Vector<R> sliding = SolveAlongWall(response, cells.normal, Plus(excess, density, lean));
+
+  const float loose = 1 - cells.patch.viscous_share;
+  const R per_weight = Inverse(sums.weight);
+  const R density = sums.mass * per_weight;
+  Unroll<6>([&](auto i) {
+    sums.spread[i] -=
+        R(loose) * per_weight * sums.lean[RowOfEntry(i)] * sums.lean[ColumnOfEntry(i)];
+  });
+  const Vector<R> sliding = SolveAlongWall(
+      sums.spread, cells.normal, Plus(sums.momentum, R(1 - 2 * loose) * density, sums.lean));
+  const R even = Fma(R(loose) * per_weight, Dot(sums.lean, sliding), density + R(cells.correction));
   ForEachLink([&](auto out, auto back, float weight) {
-    const R slid =
-        Fma(R(weight), density + R(cells.correction) - Along<out.value>(sliding), stream[back]);
+    const R slid = Fma(R(weight), even - Along<out.value>(sliding),
+                       Fma(R(0.5), stress_on(out, weight), stream[back]));
     no_slip[out] = Fma(friction.share, slid - no_slip[out], no_slip[out]);
   });
   return no_slip;
