@@ -1,6 +1,7 @@
 #include "worker/solver/patches.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "worker/solver/eddies.h"
 
@@ -152,11 +153,19 @@ class PatchMaker {
            Dot(Vec3::From(spec_.acceleration()), surface.plane->normal) < 0;
   }
 
+  bool AdjoinsOutlet(int face) const {
+    return std::ranges::any_of(std::views::iota(0, 2 * plan_.lattice.dimensions), [&](int other) {
+      return other / 2 != face / 2 && setup_.surfaces[other].rule == Rule::kOutlet;
+    });
+  }
+
   void MakeOutlet(int index) {
     const Surface& surface = setup_.surfaces[index];
     Patch& patch = tables_.patches[index];
     for (int axis = 0; axis < 3; ++axis)
       patch.normal[axis] = static_cast<float>(surface.plane->normal[axis]);
+    // A stress that is passed on grows along the edge between two such faces.
+    if (index < kFaces) patch.viscous_share = AdjoinsOutlet(index) ? 0 : 1;
     // Extrapolating from nearer than half a cell would be unstable.
     if (index < kFaces)
       patch.inverse_distance =

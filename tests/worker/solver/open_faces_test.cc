@@ -110,6 +110,23 @@ time: {end: 50})",
   }
 }
 
+TEST_P(OpenFaceTest, TheEdgeBetweenTwoOpenFacesIsStableAtAnyViscosity) {
+  for (const char* viscosity : {"3e-2", "1e-5"}) {
+    for (const char* faces : {"{}", "{x_min: outlet, x_max: outlet, z_max: outlet}"}) {
+      const Outcome run = Run(R"(
+domain: {min: [0, 0, 0], max: [0.4, 3, 0.4], cell_size: 0.05}
+fluid: {density: 1}
+wind: {speed: 30, from_degrees: 180}
+probes: [{name: edge, point: [0.375, 2, 0.375]}]
+time: {end: 0.5})",
+                              {std::string("fluid.kinematic_viscosity=") + viscosity,
+                               std::string("boundaries=") + faces});
+      EXPECT_GT(run.Probe("edge").velocity_y().min(), -1) << viscosity << faces;
+      EXPECT_LT(run.Probe("edge").velocity_y().max(), 35) << viscosity << faces;
+    }
+  }
+}
+
 CUMULO_ON_CPU_AND_GPU(OpenFaceTest);
 
 }  // namespace

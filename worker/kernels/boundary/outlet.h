@@ -9,12 +9,14 @@ namespace cumulo {
 // the outer cell's momentum gives its own size as normal traction, and a sixth as tangential
 // traction. Where flow is meant to enter, it does so freely, and at right angles.
 template <class R>
-CUMULO_INLINE Vector<R> SlowBackflow(const Patch& patch, const Vector<R>& momentum, const Vector<R>& stream) {
+CUMULO_INLINE Vector<R> SlowBackflow(const Patch& patch, const Vector<R>& momentum,
+                                     const Vector<R>& stream) {
   const Vector<R> normal = Spread<R>(patch.normal);
   const Vector<R> gap = Plus(momentum, R(-1), stream);
   const R inflow = AtLeast(R(-patch.backflow_guard) * Dot(normal, momentum), R(0));
   const R kept_along = AtLeast(Fma(R(-6), inflow, R(patch.backflow_guard)), R(0));
-  return Plus(Plus(stream, kept_along, Across(gap, normal)), (R(1) - inflow) * Dot(gap, normal), normal);
+  return Plus(Plus(stream, kept_along, Across(gap, normal)), (R(1) - inflow) * Dot(gap, normal),
+              normal);
 }
 
 // A pressure on a face: populations come from a copy of the cell, one cell further out, whose
@@ -24,7 +26,8 @@ CUMULO_INLINE Vector<R> SlowBackflow(const Patch& patch, const Vector<R>& moment
 // On a far field, the outer cell keeps the sound wave that is on its way out and drops the one on
 // its way in, half of which is in its density and half in its momentum.
 template <class Model, class R>
-CUMULO_INLINE Cube<R> ReturnFromOutlet(const CutCells<Model, R>& cells, const Relaxation& relaxation) {
+CUMULO_INLINE Cube<R> ReturnFromOutlet(const CutCells<Model, R>& cells,
+                                       const Relaxation& relaxation) {
   const Patch& patch = cells.patch;
   const Vector<R> momentum = MomentumOf(cells.state);
   const Vector<R> stream = cells.SurfaceVelocity();
@@ -38,6 +41,10 @@ CUMULO_INLINE Cube<R> ReturnFromOutlet(const CutCells<Model, R>& cells, const Re
       Plus(SlowBackflow(patch, momentum, stream), kick, Spread<R>(patch.normal));
   Unroll<3>([&](auto axis) { outer[kMomentum + axis] = slowed[axis]; });
 
+  const auto unstressed = Unstressed<Model>(outer[kDensity], slowed);
+  Unroll<Model::kWords>([&](auto word) {
+    outer[word] = Fma(R(patch.viscous_share), outer[word] - unstressed[word], unstressed[word]);
+  });
   const Cube<R> sent = ToPopulations(Model::Collide(outer, relaxation));
   Cube<R> returned;
   ForEachLink([&](auto out, auto back, float /*weight*/) {

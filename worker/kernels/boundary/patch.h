@@ -17,13 +17,13 @@ struct Patch {
   // Whether the state's density is summed.
   bool senses_density = false;
   WallLaw law;
-  // Inlets and openings: the share of the viscous stress that they pass on. The rest is damped.
+  // Open boundaries: the share of the viscous stress that they pass on. The rest is damped.
   float viscous_share = 0;
   // Outlets and openings: the outward normal, and 1 if flow is not meant to enter.
   Vector<float> normal = {};
   float backflow_guard = 0;
-  // Outlets: one over the cells' distance from the face; and for a far field, the density of a
-  // wave over its speed.
+  // Outlets: one over the cells' distance from the face, or a half for a far field; and for a far
+  // field, the density of a wave over its speed.
   float inverse_distance = 0;
   float impedance = 0;
 };
