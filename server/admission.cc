@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "common/service/case_inputs.h"
+#include "common/service/request_limits.h"
 #include "common/service/result_name.h"
 #include "common/version.h"
 #include "server/queue/job_case.h"
@@ -13,36 +14,6 @@
 
 namespace cumulo {
 namespace {
-
-// These keep a job well inside the 4 MiB that gRPC clients take by default.
-constexpr size_t kLargestCase = 1 << 20;
-constexpr size_t kMostLabels = 64;
-constexpr size_t kLongestText = 1024;
-
-absl::Status CheckLabels(const google::protobuf::Map<std::string, std::string>& labels) {
-  if (labels.size() > kMostLabels) {
-    return absl::InvalidArgumentError(absl::StrCat("a job takes at most ", kMostLabels, " labels"));
-  }
-  for (const auto& [key, value] : labels) {
-    if (key.empty() || key.size() + value.size() > kLongestText) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("a label needs a key, and takes at most ", kLongestText, " bytes in all"));
-    }
-  }
-  return absl::OkStatus();
-}
-
-absl::Status CheckSizes(const v1::SubmitJobRequest& request) {
-  if (request.case_().ByteSizeLong() > kLargestCase) {
-    return absl::InvalidArgumentError("the case is larger than 1 MiB; use fewer bodies or probes");
-  }
-  CUMULO_RETURN_IF_ERROR(CheckLabels(request.labels()));
-  if (request.request_id().size() > kLongestText) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("a request id takes at most ", kLongestText, " bytes"));
-  }
-  return absl::OkStatus();
-}
 
 // A newer client's setting would otherwise be ignored in silence.
 template <class Request>
@@ -67,7 +38,7 @@ absl::Status CheckUploaded(const std::string& field, const std::string& digest,
     return CaseError(field, std::string(form.message()));
   }
   CUMULO_ASSIGN_OR_RETURN(const std::optional<int64_t> size, blobs.Find(digest));
-  if (size) return absl::OkStatus();
+  if (size) return CheckInputSize(field, *size);
   return absl::FailedPreconditionError(
       absl::StrCat(field, ": the server has no blob ", digest, "; upload it first"));
 }
@@ -89,7 +60,7 @@ bool IsFailure(v1::ReportRequest::Outcome outcome) {
 }  // namespace
 
 absl::StatusOr<Need> CheckSubmission(const v1::SubmitJobRequest& request, const BlobStore& blobs) {
-  CUMULO_RETURN_IF_ERROR(CheckSizes(request));
+  CUMULO_RETURN_IF_ERROR(CheckRequestSize(request));
   CUMULO_RETURN_IF_ERROR(CheckAllFieldsKnown(request));
   CUMULO_RETURN_IF_ERROR(CheckWallTime(request.options().wall_time_limit()));
   if (!v1::DeviceKind_IsValid(request.options().device())) {

@@ -5,6 +5,7 @@ cumulo_library(case
     check_boundary.cc
     check_encoding.cc
     check_output.cc
+    check_limits.cc
     csv.cc
     document.cc
     formula.cc

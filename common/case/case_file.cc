@@ -1,5 +1,7 @@
 #include "common/case/case_file.h"
 
+#include <absl/strings/str_cat.h>
+
 #include <cerrno>
 #include <fstream>
 #include <system_error>
@@ -9,18 +11,18 @@
 #include "common/case/document.h"
 #include "common/case/override.h"
 #include "common/case/reader.h"
+#include "common/limits.h"
 
 namespace cumulo {
 namespace {
 
-constexpr size_t kLargestFile = size_t{8} << 20;
-
 absl::StatusOr<std::string> ReadText(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
   std::string text;
-  for (char c = 0; text.size() <= kLargestFile && file.get(c);) text += c;
-  if (text.size() > kLargestFile) {
-    return absl::InvalidArgumentError(path.string() + ": a case file is at most 8 MiB of YAML");
+  for (char c = 0; text.size() <= kLargestCaseFile && file.get(c);) text += c;
+  if (text.size() > kLargestCaseFile) {
+    return absl::InvalidArgumentError(absl::StrCat(path.string(), ": a case file is at most ",
+                                                   kLargestCaseFile >> 20, " MiB of YAML"));
   }
   if (!file.eof()) {
     const std::string reason = std::generic_category().message(errno);

@@ -13,6 +13,7 @@
 #include "common/case/check_boundary.h"
 #include "common/case/check_encoding.h"
 #include "common/case/check_output.h"
+#include "common/case/check_limits.h"
 #include "common/case/faces.h"
 #include "common/case/rules.h"
 #include "common/case/wording.h"
@@ -326,6 +327,7 @@ absl::Status MissingFaces(const std::vector<std::string>& names) {
 }
 
 absl::Status CheckCase(const v1::Case& spec) {
+  CUMULO_RETURN_IF_ERROR(CheckCounts(spec));
   CUMULO_RETURN_IF_ERROR(CheckEncoding(spec));
   return Checker(spec).Check();
 }

@@ -11,6 +11,7 @@
 #include "common/case/formula.h"
 #include "common/case/vocabulary.h"
 #include "common/case/wording.h"
+#include "common/limits.h"
 
 namespace cumulo {
 namespace {
@@ -19,8 +20,6 @@ using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 using google::protobuf::Value;
 
-constexpr size_t kLongestText = 4096;
-
 absl::Status CheckMessage(const Message& message, const Parameters& parameters,
                           const std::string& path);
 
@@ -28,9 +27,11 @@ absl::Status CheckFinite(double number, const std::string& path) {
   return std::isfinite(number) ? absl::OkStatus() : CaseError(path, "must be a finite number");
 }
 
-absl::Status CheckText(const std::string& text, const std::string& path) {
-  if (text.size() > kLongestText) {
-    return CaseError(path, absl::StrCat("is longer than ", kLongestText, " bytes"));
+absl::Status CheckText(const std::string& text, const FieldDescriptor& field,
+                       const std::string& path) {
+  const size_t longest = field.name() == "name" ? kLongestName : kLongestText;
+  if (text.size() > longest) {
+    return CaseError(path, absl::StrCat("is longer than ", longest, " bytes; shorten it"));
   }
   if (ValidUtf8(text) != text) return CaseError(path, "is not UTF-8; save the case as UTF-8");
   if (std::ranges::any_of(text, absl::ascii_iscntrl)) {
@@ -63,7 +64,8 @@ absl::Status CheckValue(const Message& message, const FieldDescriptor& field, in
           list ? r.GetRepeatedDouble(message, &field, index) : r.GetDouble(message, &field), path);
     case FieldDescriptor::CPPTYPE_STRING:
       return CheckText(
-          list ? r.GetRepeatedString(message, &field, index) : r.GetString(message, &field), path);
+          list ? r.GetRepeatedString(message, &field, index) : r.GetString(message, &field), field,
+          path);
     case FieldDescriptor::CPPTYPE_ENUM:
       return CheckEnum(
           list ? r.GetRepeatedEnumValue(message, &field, index) : r.GetEnumValue(message, &field),

@@ -18,12 +18,11 @@
 #include <sstream>
 
 #include "common/case/wording.h"
+#include "common/limits.h"
 
 namespace cumulo {
 namespace {
 
-constexpr size_t kDeepestNesting = 32;
-constexpr size_t kMostBytes = size_t{128} << 20;
 // The parser finds empty documents without end after a stray comma.
 constexpr int kMostDocuments = 16;
 
@@ -82,10 +81,16 @@ class Builder : public YAML::EventHandler {
 
   void Spend(size_t bytes, size_t depth, const YAML::Mark& mark) {
     bytes_ += sizeof(YamlNode) + source_.size() + bytes;
-    if (bytes_ > kMostBytes) {
-      throw YAML::ParserException(mark, "far too many values for a case, counting aliases");
+    if (bytes_ > kLargestExpandedYaml) {
+      throw YAML::ParserException(
+          mark, absl::StrCat(
+                    "far too many values for a case: with each alias written out, they take over ",
+                    kLargestExpandedYaml >> 20, " MiB"));
     }
-    if (depth > kDeepestNesting) throw YAML::ParserException(mark, "nested too deeply");
+    if (depth > kDeepestYaml) {
+      throw YAML::ParserException(
+          mark, absl::StrCat("nested too deeply: over ", kDeepestYaml, " levels"));
+    }
   }
 
   YamlNode Make(YamlNode::Kind kind, const YAML::Mark& mark) {

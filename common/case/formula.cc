@@ -14,11 +14,10 @@
 #include <vector>
 
 #include "common/case/wording.h"
+#include "common/limits.h"
 
 namespace cumulo {
 namespace {
-
-constexpr size_t kLongestName = 64;
 
 // muparser's own functions differ between its versions, `log` most of all.
 const std::map<std::string, double (*)(double)>& UnaryFunctions() {
@@ -59,6 +58,22 @@ std::vector<std::string> BuiltInNames() {
 }
 
 bool IsNameCharacter(char c) { return absl::ascii_isalnum(c) || c == '_'; }
+
+// Empty if the text is within the limits.
+std::string SizeFault(const std::string& text) {
+  if (text.size() > kLongestFormula) {
+    return absl::StrCat("it is longer than ", kLongestFormula,
+                        " bytes; name its constant parts in parameters");
+  }
+  int depth = 0;
+  for (const char c : text) {
+    depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+    if (depth > kDeepestFormula) {
+      return absl::StrCat("its brackets are nested over ", kDeepestFormula, " deep; simplify it");
+    }
+  }
+  return "";
+}
 
 // What muparser would accept with another meaning than the user's; empty if there is nothing.
 std::string HiddenFault(const std::string& text) {
@@ -130,7 +145,9 @@ class Formula::Parser {
     for (const auto& [name, function] : UnaryFunctions()) parser_.DefineFun(name, function);
     for (const auto& [name, function] : BinaryFunctions()) parser_.DefineFun(name, function);
     parser_.DefineConst("pi", std::numbers::pi);
-    for (const auto& entry : parameters) parser_.DefineConst(entry.first, entry.second);
+    for (const auto& entry : parameters) {
+      if (absl::StrContains(text, entry.first)) parser_.DefineConst(entry.first, entry.second);
+    }
     parser_.SetExpr(text);
     Bind();
   }
@@ -161,9 +178,9 @@ bool in_time_;
 };
 
 absl::Status CheckParameterName(const std::string& name, const std::string& field) {
-  if (name.empty() || name.size() > kLongestName || absl::ascii_isdigit(name[0]) ||
+  if (name.empty() || name.size() > kLongestParameterName || absl::ascii_isdigit(name[0]) ||
       !std::ranges::all_of(name, IsNameCharacter)) {
-    return CaseError(field, absl::StrCat("a parameter's name is up to ", kLongestName,
+    return CaseError(field, absl::StrCat("a parameter's name is up to ", kLongestParameterName,
                                          " letters, digits and underscores, with no digit first"));
   }
   if (name == "t" || name == "log" || std::ranges::count(BuiltInNames(), name) > 0) {
@@ -207,6 +224,7 @@ absl::StatusOr<Formula> Formula::Compile(const google::protobuf::Value& value, c
     return CaseError(field,
                      "cannot read " + QuotedExcerpt(text) + " as a number or formula: " + reason);
   };
+  if (const std::string fault = SizeFault(text); !fault.empty()) return refuse(fault);
   if (const std::string fault = HiddenFault(text); !fault.empty()) return refuse(fault);
   try {
     Formula formula;

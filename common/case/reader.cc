@@ -8,9 +8,11 @@
 
 #include <cmath>
 
+#include "common/case/check_limits.h"
 #include "common/case/formula.h"
 #include "common/case/vocabulary.h"
 #include "common/case/wording.h"
+#include "common/limits.h"
 
 namespace cumulo {
 namespace {
@@ -116,6 +118,7 @@ class Reader {
     if (node.kind != YamlNode::Kind::kMap && node.kind != YamlNode::Kind::kNull) {
       return WrongKind(node, node.key, "names with numbers, as in {alpha: 4}");
     }
+    CUMULO_RETURN_IF_ERROR(CheckCount(node.key, node.children.size(), kMostParameters));
     std::vector<YamlNode> waiting = node.children;
     for (const YamlNode& entry : waiting) {
       const std::string path = KeyPath(node.key, entry.key);

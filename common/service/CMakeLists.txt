@@ -10,7 +10,7 @@ cumulo_library(security
   PRIVATE OpenSSL::SSL)
 
 cumulo_library(service
-  SOURCES blob_client.cc channel.cc rpc_status.cc
+  SOURCES blob_client.cc channel.cc request_limits.cc rpc_status.cc
   PUBLIC cumulo_security cumulo_services)
 
 cumulo_library(log SOURCES log.cc PRIVATE absl::strings spdlog::spdlog)

@@ -1,3 +1,5 @@
+#include <absl/strings/str_cat.h>
+
 #include "cumulo/v1/blob_service.grpc.pb.h"
 #include "server/rpc/reply.h"
 #include "server/rpc/services.h"
@@ -9,12 +11,17 @@ using UploadStream = grpc::ServerReader<v1::UploadBlobRequest>;
 
 // Passes an upload's bytes to `sink`, and returns the digest that it claims.
 absl::StatusOr<std::string> Receive(const grpc::ServerContext& context, UploadStream& stream,
-                                    ChunkSink sink) {
+                                    int64_t largest, ChunkSink sink) {
   std::string digest;
+  int64_t size = 0;
   for (v1::UploadBlobRequest part; stream.Read(&part);) {
     if (!part.digest().empty()) {
       CUMULO_RETURN_IF_ERROR(CheckDigest(part.digest()));
       digest = part.digest();
+    }
+    size += std::ssize(part.data());
+    if (size > largest) {
+      return absl::InvalidArgumentError(absl::StrCat("a file takes at most ", largest, " bytes"));
     }
     CUMULO_RETURN_IF_ERROR(sink(part.data()));
   }
@@ -24,7 +31,7 @@ absl::StatusOr<std::string> Receive(const grpc::ServerContext& context, UploadSt
 
 class BlobService final : public v1::BlobService::Service {
  public:
-  explicit BlobService(const BlobStore& blobs) : blobs_(blobs) {}
+  BlobService(const BlobStore& blobs, int64_t largest) : blobs_(blobs), largest_(largest) {}
 
   grpc::Status FindMissingBlobs(grpc::ServerContext*, const v1::FindMissingBlobsRequest* request,
                                 v1::FindMissingBlobsResponse* response) override {
@@ -39,7 +46,7 @@ class BlobService final : public v1::BlobService::Service {
   grpc::Status UploadBlob(grpc::ServerContext* context, UploadStream* stream,
                           v1::UploadBlobResponse* response) override {
     const absl::StatusOr<Blob> blob =
-        blobs_.Write([&](ChunkSink sink) { return Receive(*context, *stream, sink); });
+        blobs_.Write([&](ChunkSink sink) { return Receive(*context, *stream, largest_, sink); });
     if (!blob.ok()) return ToRpcStatus(blob.status());
     response->set_digest(blob->digest);
     response->set_size(blob->size);
@@ -57,12 +64,13 @@ class BlobService final : public v1::BlobService::Service {
 
  private:
   const BlobStore& blobs_;
+  int64_t largest_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeBlobService(const BlobStore& blobs) {
-  return std::make_unique<BlobService>(blobs);
+std::unique_ptr<grpc::Service> MakeBlobService(const BlobStore& blobs, int64_t largest_blob) {
+  return std::make_unique<BlobService>(blobs, largest_blob);
 }
 
 }  // namespace cumulo

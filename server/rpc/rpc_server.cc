@@ -14,7 +14,6 @@
 #include <chrono>
 #include <utility>
 
-#include "common/limits.h"
 #include "common/service/channel.h"
 #include "grpc/health/v1/health.pb.h"
 #include "server/rpc/front_door.h"
@@ -65,7 +64,7 @@ void SetChannelOptions(grpc::ServerBuilder& builder) {
 RpcServer::RpcServer(RpcOptions options, RpcMetrics& metrics, JobQueue& queue,
                      const BlobStore& blobs)
     : options_(std::move(options)), metrics_(metrics), queue_(queue) {
-  services_.push_back(MakeBlobService(blobs));
+  services_.push_back(MakeBlobService(blobs, options_.largest_blob));
   services_.push_back(MakeJobService(queue, blobs));
   services_.push_back(MakeLeaseService(queue, blobs));
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "common/limits.h"
 #include "common/service/address.h"
 #include "common/service/gate.h"
 #include "common/status.h"
@@ -25,6 +26,7 @@ struct RpcOptions {
   Gate gate;
   // A second address, a Unix socket, on which whoever can open it is a worker.
   std::optional<Address> worker_socket;
+  int64_t largest_blob = kLargestBlob;
 };
 
 // Serves cumulo.v1, health and reflection from threads of its own.

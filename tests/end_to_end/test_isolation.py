@@ -115,7 +115,7 @@ def another_user_can(test, path):
 
 def test_a_private_run_is_closed_to_other_users(cumulo):
     with tempfile.TemporaryDirectory(dir="/tmp") as shared:
-        os.chmod(shared, 0o1777)
+        Path(shared).chmod(0o1777)
         cumulo.environment["TMPDIR"] = shared
         earlier_mask = os.umask(0)
         run = cumulo.start("run", cumulo.write(endless()))

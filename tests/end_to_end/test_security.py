@@ -228,7 +228,7 @@ def test_http_takes_a_clients_token(cumulo, keys):
 
     tokens = [CLIENT_TOKEN, WORKER_TOKEN, WRONG_TOKEN, None]
     assert [get(address, token, keys.ca)[0] for token in tokens] == [200, 403, 401, 401]
-    with pytest.raises(OSError):
+    with pytest.raises((ssl.SSLError, ConnectionError)):
         get(address)
 
 
@@ -238,7 +238,7 @@ def test_http_takes_a_clients_certificate(cumulo, keys):
     known = [keys.client, keys.worker, keys.no_role]
     assert [get(address, None, keys.ca, identity)[0] for identity in known] == [200, 403, 401]
     for identity in (None, keys.stranger):
-        with pytest.raises(OSError):
+        with pytest.raises((ssl.SSLError, ConnectionError)):
             get(address, None, keys.ca, identity)
 
 

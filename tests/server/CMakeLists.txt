@@ -13,5 +13,5 @@ cumulo_library(test_server
   PUBLIC cumulo_server cumulo_test_requests)
 
 cumulo_test(server
-  SOURCES blob_service_test.cc server_test.cc
+  SOURCES blob_limit_test.cc blob_service_test.cc server_test.cc
   LIBRARIES cumulo_test_server)

@@ -183,6 +183,13 @@ TEST(MeshFile, RandomDamageGivesAMeshOrAnError) {
   }
 }
 
+TEST(Polygons, AreCountedBeforeTheyAreCut) {
+  Polygons polygons;
+  polygons.ends = {4, 50'000'005};
+  EXPECT_THAT(std::move(polygons).Triangulate(),
+              FailsWith("has 50000001 triangles, past the limit"));
+}
+
 constexpr ChildLimits kLimits = {std::chrono::seconds(60), 64 << 20};
 
 TEST(ParseInChild, SurvivesItsParser) {

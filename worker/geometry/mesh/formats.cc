@@ -3,9 +3,12 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
+#include <utility>
 
+#include "common/limits.h"
 #include "worker/geometry/mesh/words.h"
 
 namespace cumulo {
@@ -90,6 +93,16 @@ absl::Status CheckCoordinates(std::span<const Vec3> points) {
   return absl::OkStatus();
 }
 
+absl::Status CheckTriangleCount(std::span<const size_t> polygon_ends) {
+  size_t triangles = 0, start = 0;
+  for (const size_t end : polygon_ends) {
+    triangles += std::max<size_t>(end - std::exchange(start, end), 2) - 2;
+  }
+  if (triangles <= kMostTriangles) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrFormat(
+      "has %d triangles, past the limit of %d. Export a coarser mesh", triangles, kMostTriangles));
+}
+
 }  // namespace
 
 ParsedMesh ParseMesh(std::string bytes, const std::string& name) {
@@ -106,6 +119,7 @@ ParsedMesh ParseMesh(std::string bytes, const std::string& name) {
 }
 
 ParsedMesh Polygons::Triangulate() && {
+  CUMULO_RETURN_IF_ERROR(CheckTriangleCount(ends));
   CUMULO_RETURN_IF_ERROR(CheckCoordinates(vertices));
   IndexedMesh mesh = {std::move(vertices), {}, {}};
   std::vector<std::string> names;

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "common/limits.h"
 #include "worker/geometry/mesh/formats.h"
 #include "worker/geometry/mesh/words.h"
 
@@ -14,6 +15,7 @@ static_assert(std::endian::native == std::endian::little);
 
 // 80 bytes of text and a count; then, for each triangle, a normal, three corners and two bytes.
 constexpr size_t kHeaderBytes = 84, kNormalBytes = 12, kTriangleBytes = 50;
+static_assert(kLargestMesh / kTriangleBytes <= kMostTriangles, "so the count needs no check");
 
 size_t PromisedTriangles(std::string_view bytes) {
   uint32_t count = 0;

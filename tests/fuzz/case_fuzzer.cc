@@ -1,0 +1,53 @@
+// A case file, from its bytes to its plan.
+
+#include <google/protobuf/util/message_differencer.h>
+
+#include "common/case/case_file.h"
+#include "common/plan/plan.h"
+#include "tests/fuzz/fuzzer.h"
+
+namespace cumulo {
+
+absl::Status Fuzz(std::string_view bytes) {
+  const absl::StatusOr<CaseFile> file = CaseFile::Parse(std::string(bytes), "case.yaml");
+  if (!file.ok()) {
+    Require(absl::IsInvalidArgument(file.status()), "a bad case is InvalidArgument");
+    return file.status();
+  }
+  const absl::StatusOr<CaseFile> again = CaseFile::Parse(CaseToYaml(file->spec()), "again.yaml");
+  Require(
+      again.ok() && google::protobuf::util::MessageDifferencer::Equals(file->spec(), again->spec()),
+      "a case reads back as it was written");
+  return MakePlan(file->spec()).status();
+}
+
+std::vector<std::string> Seeds() {
+  return {R"yaml(name: channel
+parameters: {u: 0.3, h: u / 0.6}
+domain: {min: [0, 0], max: [2, h], cell_size: 0.05}
+fluid: {density: 1.2, kinematic_viscosity: 1e-3}
+boundaries:
+  x_min: {inlet: {velocity: ["y < h ? u * max(sin(pi * y), 0)^2 : 0", 0]}}
+  x_max: {outlet: {pressure: 5}}
+  y_min: &moving {wall: {velocity: [u, 0]}}
+  y_max: {<<: *moving}
+bodies:
+  - name: post  # A comment.
+    cylinder: {center: [0.2, 0.2], radius: 0.05}
+    surface: wall
+probes: [{name: "front \u00e9", point: [0.15, 0.2]}]
+reference: {velocity: u, drag_direction: -x}
+time: {end: 4, average_from: 1, stop_when_steady: 1e-4}
+output: {fields: {every: 1}}
+)yaml",
+          R"json({"domain": {"min": [0, 0, 0], "max": [1, 1, 1], "cell_size": 0.125,
+"periodic": ["x", "y", "z"]}, "fluid": {"density": 1, "dynamic_viscosity": 0.01},
+"bodies": [{"name": "a", "mesh": {"file": "a.stl", "units": "mm", "scale": 2,
+"rotate": [{"axis": "z", "degrees": 5}], "translate": [0, 0, 1]}},
+{"name": "b", "sphere": {"center": [0, 0, 0], "radius": 0.2}},
+{"name": "c", "box": {"min": [0, 0, 0], "max": [0.1, 0.1, 0.1]}}],
+"initial": {"velocity": ["x", 0, 0], "pressure": "ln(2 + z)"}, "acceleration": [1, 0, 0],
+"solver": {"mach": 0.1}, "time": {"end": 1}})json"};
+}
+
+}  // namespace cumulo
