@@ -5,6 +5,7 @@
 #include <cmath>
 #include <optional>
 
+#include "common/limits.h"
 #include "common/service/case_inputs.h"
 #include "common/service/request_limits.h"
 #include "common/service/result_name.h"

@@ -41,6 +41,7 @@ class Process {
   // of that line. A stop request ends the process.
   absl::StatusOr<std::string> AwaitLine(const std::string& prefix, const std::stop_token& stop);
 
+  pid_t id() const { return id_; }
   bool ended() const { return ended_.HasBeenNotified(); }
   // Waits for its end, and describes it. Exit status 2 is InvalidArgument in the program's own
   // words, or with no message if the user has seen those.

@@ -12,8 +12,6 @@
 #include "common/service/security_flags.h"
 
 namespace cumulo {
-namespace {
-
 absl::StatusOr<std::unique_ptr<Process>> StartProgram(const std::string& name,
                                                       std::vector<std::string> arguments,
                                                       Process::Options options) {
@@ -26,8 +24,6 @@ absl::StatusOr<std::unique_ptr<Process>> StartProgram(const std::string& name,
   }
   return Process::Start(self.parent_path() / name, std::move(arguments), std::move(options));
 }
-
-}  // namespace
 
 absl::StatusOr<LocalServer> StartServer(const ServerSettings& settings, Process::Options options,
                                         const std::stop_token& stop) {

@@ -16,6 +16,10 @@ namespace cumulo {
 
 inline constexpr char kNoHttp[] = "off";
 
+absl::StatusOr<std::unique_ptr<Process>> StartProgram(const std::string& name,
+                                                      std::vector<std::string> arguments,
+                                                      Process::Options options);
+
 struct ServerSettings {
   std::filesystem::path data;
   std::string listen;

@@ -165,15 +165,15 @@ class Formula::Parser {
   void Bind() {
     parser_.DefineVar(in_time_ ? "t" : "x", &point_.x);
     if (!in_time_) {
-    parser_.DefineVar("y", &point_.y);
-    parser_.DefineVar("z", &point_.z);
+      parser_.DefineVar("y", &point_.y);
+      parser_.DefineVar("z", &point_.z);
     }
     // The first evaluation compiles the text, and is the only one that can throw.
     parser_.Eval();
   }
 
   mu::Parser parser_;
-bool in_time_;
+  bool in_time_;
   Vec3 point_;
 };
 
@@ -205,11 +205,15 @@ absl::StatusOr<Formula> Formula::Parse(const google::protobuf::Value& value,
   return Compile(value, parameters, field, false);
 }
 
-absl::StatusOr<Formula> Formula::ParseInTime(const google::protobuf::Value& value, const Parameters& parameters, const std::string& field) {
+absl::StatusOr<Formula> Formula::ParseInTime(const google::protobuf::Value& value,
+                                             const Parameters& parameters,
+                                             const std::string& field) {
   return Compile(value, parameters, field, true);
 }
 
-absl::StatusOr<Formula> Formula::Compile(const google::protobuf::Value& value, const Parameters& parameters, const std::string& field, bool in_time) {
+absl::StatusOr<Formula> Formula::Compile(const google::protobuf::Value& value,
+                                         const Parameters& parameters, const std::string& field,
+                                         bool in_time) {
   if (value.has_number_value() || value.kind_case() == google::protobuf::Value::KIND_NOT_SET) {
     return Constant(value.number_value(), field);
   }

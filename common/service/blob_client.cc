@@ -73,8 +73,7 @@ absl::Status BlobClient::Download(const std::string& digest, const std::filesyst
   Digester digester;
   absl::Status written;
   for (v1::DownloadBlobResponse part; stream->Read(&part);) {
-    digester.Add(part.data());
-    written.Update(pending.Append(part.data()));
+    written.Update(digester.AddDuring(part.data(), [&] { return pending.Append(part.data()); }));
     if (!written.ok()) context.TryCancel();
   }
   written.Update(FromRpcStatus(stream->Finish()));

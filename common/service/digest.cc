@@ -5,6 +5,7 @@
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 
+#include <future>
 #include <stdexcept>
 
 #include "common/service/files.h"
@@ -20,6 +21,16 @@ Digester::Digester() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
 void Digester::Add(std::string_view bytes) {
   EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size());
   size_ += std::ssize(bytes);
+}
+
+absl::Status Digester::AddDuring(std::string_view bytes, absl::FunctionRef<absl::Status()> work) {
+  constexpr size_t kWorthAThread = 256 << 10;
+  std::future<void> adding =
+      std::async(bytes.size() < kWorthAThread ? std::launch::deferred : std::launch::async,
+                 [&] { Add(bytes); });
+  absl::Status status = work();
+  adding.get();
+  return status;
 }
 
 Blob Digester::Finish() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -24,6 +26,9 @@ class Digester {
   Digester();
 
   void Add(std::string_view bytes);
+  // The same, on another thread while `work` runs, since hashing takes as long as sending or
+  // writing the bytes. Returns the status of `work`.
+  absl::Status AddDuring(std::string_view bytes, absl::FunctionRef<absl::Status()> work);
   // Call it once.
   Blob Finish();
 

@@ -13,18 +13,23 @@ absl::Status CheckRequestSize(const v1::SubmitJobRequest& request) {
         absl::StrCat("the case is larger than ", kLargestCase >> 20,
                      " MiB; use fewer bodies or probes, or shorter names"));
   }
-  if (request.labels().size() > kMostLabels) {
+  CUMULO_RETURN_IF_ERROR(CheckLabels(request.labels()));
+  if (request.request_id().size() > kLongestRequestId) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a request id takes at most ", kLongestRequestId, " bytes"));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckLabels(const google::protobuf::Map<std::string, std::string>& labels) {
+  if (labels.size() > kMostLabels) {
     return absl::InvalidArgumentError(absl::StrCat("a job takes at most ", kMostLabels, " labels"));
   }
-  for (const auto& [key, value] : request.labels()) {
+  for (const auto& [key, value] : labels) {
     if (key.empty() || key.size() + value.size() > kLongestLabel) {
       return absl::InvalidArgumentError(
           absl::StrCat("a label needs a key, and takes at most ", kLongestLabel, " bytes in all"));
     }
-  }
-  if (request.request_id().size() > kLongestRequestId) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("a request id takes at most ", kLongestRequestId, " bytes"));
   }
   return absl::OkStatus();
 }

@@ -13,6 +13,8 @@ namespace cumulo {
 // InvalidArgument if the case, the labels or the request id are too large.
 absl::Status CheckRequestSize(const v1::SubmitJobRequest& request);
 
+absl::Status CheckLabels(const google::protobuf::Map<std::string, std::string>& labels);
+
 // A CaseError if the file in a setting, such as `bodies[0].mesh.file`, is too large.
 absl::Status CheckInputSize(const std::string& field, int64_t bytes);
 

@@ -58,8 +58,7 @@ absl::Status BlobStore::Read(const std::string& digest, ChunkSink sink) const {
   CUMULO_ASSIGN_OR_RETURN(const Descriptor file, Descriptor::Open(folder_ / digest, O_RDONLY));
   Digester digester;
   CUMULO_RETURN_IF_ERROR(ReadInChunks(file, folder_ / digest, [&](std::string_view chunk) {
-    digester.Add(chunk);
-    return sink(chunk);
+    return digester.AddDuring(chunk, [&] { return sink(chunk); });
   }));
   if (digester.Finish().digest == digest) return absl::OkStatus();
   SetAside(digest, file);
@@ -89,8 +88,7 @@ absl::StatusOr<Blob> BlobStore::Write(Source source) const {
       return absl::ResourceExhaustedError(
           "the server's disk is full; delete jobs that you no longer need, or ask for less output");
     }
-    digester.Add(chunk);
-    return file.Append(chunk);
+    return digester.AddDuring(chunk, [&] { return file.Append(chunk); });
   };
   CUMULO_ASSIGN_OR_RETURN(const std::string expected, source(store));
   Blob blob = digester.Finish();

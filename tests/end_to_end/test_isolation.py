@@ -77,8 +77,10 @@ def test_names_stay_text(cumulo, tmp_path, name):
     results = cumulo.run(case, "--label", f"key={name}\nMARK", "--request-id", name)
 
     assert results.summary["name"] == name
-    assert name in results.summary["bodies"] and name in results.summary["probes"]
-    assert not list(tmp_path.parent.glob("*MARK*")) and not list(tmp_path.rglob("*MARK*"))
+    assert name in results.summary["bodies"]
+    assert name in results.summary["probes"]
+    assert not list(tmp_path.parent.glob("*MARK*"))
+    assert not list(tmp_path.rglob("*MARK*"))
     cell = "'" + name if name.startswith("=") else name
     assert results.rows("forces.csv")[0]["body"] == cell
     assert results.rows("probes.csv")[0]["probe"] == cell
@@ -97,7 +99,10 @@ def test_a_meshs_name_and_contents_forge_no_line_of_the_log(cumulo):
 
     wait_until(lambda: "FAILED" in service.stderr.read_text())
     log = service.stderr.read_bytes()
-    assert b"MARK" in log and b"\nMARK" not in log and b"\x1b" not in log and b"\r" not in log
+    assert b"MARK" in log
+    assert b"\nMARK" not in log
+    assert b"\x1b" not in log
+    assert b"\r" not in log
 
 
 def network_sockets(pid):
@@ -129,5 +134,6 @@ def test_a_private_run_is_closed_to_other_users(cumulo):
             assert not network_sockets(pid)
         if os.geteuid() == 0:
             assert another_user_can("-w", shared)
-            assert not another_user_can("-w", socket) and not another_user_can("-e", socket)
+            assert not another_user_can("-w", socket)
+            assert not another_user_can("-e", socket)
         run.stop()

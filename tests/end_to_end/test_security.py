@@ -108,7 +108,9 @@ def assert_roles(paths, as_client, as_worker, as_nobody):
         assert as_client(path) == ("LeaseService" not in path), path
         assert as_worker(path) == ("JobService" not in path), path
         assert not as_nobody(path), path
-    assert as_client(REFLECTION) and as_worker(REFLECTION) and not as_nobody(REFLECTION)
+    assert as_client(REFLECTION)
+    assert as_worker(REFLECTION)
+    assert not as_nobody(REFLECTION)
     assert not as_client("/cumulo.v1.JobService/Unlisted")
     assert as_nobody("/grpc.health.v1.Health/Check")
 
@@ -148,7 +150,9 @@ def test_a_job_runs_with_tokens_that_no_log_shows(cumulo, keys):
 
     for program in (service, worker):
         log = program.stderr.read_text()
-        assert "job=" in log and CLIENT_TOKEN not in log and WORKER_TOKEN not in log
+        assert "job=" in log
+        assert CLIENT_TOKEN not in log
+        assert WORKER_TOKEN not in log
 
 
 def test_a_job_runs_with_mutual_tls(cumulo, keys):

@@ -1,5 +1,6 @@
 // A mesh file in any format, and its repair, which runs in the worker's own process.
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -26,11 +27,14 @@ absl::Status Fuzz(std::string_view bytes) {
     Require(absl::IsInvalidArgument(mesh.status()), "a bad mesh is InvalidArgument");
     return mesh.status();
   }
-  Require(!mesh->empty(), "a mesh has triangles");
-  for (const Triangle& triangle : *mesh) {
+  Require(!mesh->triangles.empty(), "a mesh has triangles");
+  Require(mesh->parts.size() == mesh->triangles.size() &&
+              std::ranges::max(mesh->parts) < mesh->part_names.size(),
+          "each triangle has a part");
+  for (const Triangle& triangle : mesh->triangles) {
     Require(std::isfinite(Norm(AreaVector(triangle))), "a triangle is finite");
   }
-  Repair(*mesh, /*widest_crack=*/0.1);
+  for (const bool vessel : {false, true}) Repair(*mesh, {.widest_crack = 0.1, .vessel = vessel});
   return absl::OkStatus();
 }
 

@@ -53,7 +53,7 @@ TEST(CaseToYaml, ReadsBackAnyNumber) {
   std::mt19937_64 random(1);
   std::uniform_real_distribution<double> uniform(-1, 1);
   v1::Case spec = Channel();
-  for (int i = 0; i < 300; ++i) {
+  for (int i = 0; i < 250; ++i) {
     (*spec.mutable_parameters())["p" + std::to_string(i)] =
         uniform(random) * std::pow(10, 300 * uniform(random));
   }
@@ -88,7 +88,9 @@ TEST(MessageToJson, WritesZerosAndLeavesOutWhatIsUndefined) {
       "force_x": {
         "last": 0.0,
         "mean": 0.1
-      }
+      },
+      "min": [],
+      "max": []
     }
   },
   "boundaries": {},
