@@ -5,6 +5,7 @@
 #include "common/plan/plan.h"
 #include "common/service/digest.h"
 #include "common/service/files.h"
+#include "common/service/request_limits.h"
 
 namespace cumulo {
 namespace {
@@ -45,6 +46,7 @@ absl::StatusOr<Submission> Submission::Prepare(const SubmitOptions& options) {
   request.mutable_options()->set_device(options.device);
   request.mutable_options()->set_wall_time_limit(options.wall_time.value_or(0));
   request.mutable_options()->set_skip_final_checkpoint(options.is_private);
+  CUMULO_RETURN_IF_ERROR(CheckRequestSize(request));
   return submission;
 }
 
@@ -52,8 +54,12 @@ absl::Status Submission::FindFiles(const SubmitOptions& options) {
   const std::filesystem::path folder = std::filesystem::path(options.case_path).parent_path();
   const auto find = [&](const NamedFile& file) -> absl::Status {
     CUMULO_ASSIGN_OR_RETURN(const auto path, FindInput(file, folder));
-    if (path) files_[file.setting] = *path;
-    if (path || !options.is_private) return absl::OkStatus();
+    if (std::error_code unreadable; path) {
+      files_[file.setting] = *path;
+      const auto size = static_cast<int64_t>(std::filesystem::file_size(*path, unreadable));
+      return CheckInputSize(file.setting + "." + file.key, size);
+    }
+    if (!options.is_private) return absl::OkStatus();
     return CaseError(file.setting, "there is no folder " + (folder / file.path).string() +
                                        "; to start from a job, name its server with --server");
   };

@@ -14,16 +14,8 @@ class Certificate:
     def make(stem: Path, *options: str | Path) -> "Certificate":
         """With no options, an authority."""
         made = Certificate(stem.with_suffix(".pem"), stem.with_suffix(".key"))
-        command = [
-            "openssl",
-            "req",
-            "-x509",
-            "-newkey",
-            "ec",
-            "-pkeyopt",
-            "ec_paramgen_curve:P-256",
-            "-noenc",
-        ]
+        command = ["openssl", "req", "-x509", "-noenc"]
+        command += ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"]
         files = ["-subj", f"/CN={stem.name}", "-keyout", str(made.key), "-out", str(made.cert)]
         subprocess.run([*command, *files, *options], check=True, capture_output=True)
         return made
