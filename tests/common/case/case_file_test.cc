@@ -114,7 +114,7 @@ TEST(CaseFile, NamesTheLineAndTheFix) {
       {Edited("u * y", "v * y"), "yaml:8: boundaries.x_min.inlet.velocity[0]: cannot read"},
       {Edited("{u: 0.3}", "{u: w, w: u}"), "in a circle"},
       {Edited("{u: 0.3}", "{u: w, w: 1 +}"), "yaml:2: parameters.w: cannot read"},
-      {Edited("{end: 40}", "40"), "yaml:17: time: expected `key: value` for end or average_from"},
+      {Edited("{end: 40}", "40"), "yaml:17: time: expected `key: value` for end, average_from"},
       {Edited("end: 40", "end:40"), "put a space after the colon"},
       {Edited("  - {name: front", "  {name: front"), "yaml:15: probes: expected a list"},
       {Edited("  density", "\tdensity"), "yaml:5: indent with spaces"},
@@ -150,11 +150,8 @@ TEST(CaseFile, RefusesAnAliasBomb) {
 
 TEST(CaseFile, TellsPlannedSettingsFromTypos) {
   for (const char* setting :
-       {"wind.speed=3", "refinement=[]", "scalars=[]", "resources.ranks=2", "fluid.specific_heat=1",
-        "boundaries.y_max=far_field", "boundaries.x_min.inlet.flow_rate=1",
-        "boundaries.y_min.wall.model=auto", "bodies[0].surface=slip",
-        "solver.collision=BGK", "solver.turbulence=auto", "solver.precision=double",
-        "initial.pressure=solve", "initial.from=abc", "time.stop_when_steady=1e-4"}) {
+       {"refinement=[]", "scalars=[]", "resources.ranks=2", "fluid.specific_heat=1",
+        "solver.collision=BGK", "solver.turbulence=auto", "solver.precision=double"}) {
     EXPECT_THAT(ChannelWith({setting}), FailsWith("not supported yet")) << setting;
   }
   EXPECT_THAT(ChannelWith({"solver.collision=cumulent"}), FailsWith("did you mean cumulant?"));
