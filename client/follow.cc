@@ -30,7 +30,7 @@ class Follower {
       display_.Note(text);
     };
     while (true) {
-      const absl::Status stream =
+      absl::Status stream =
           client_.Watch(id_, sequence_, [this](const v1::Event& event) { Show(event); });
       if (!stream.ok() && !IsDropped(stream, client_)) return stream;
       CUMULO_ASSIGN_OR_RETURN(v1::Job job, GetPatiently(client_, id_, note));

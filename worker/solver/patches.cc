@@ -171,7 +171,9 @@ class PatchMaker {
       patch.inverse_distance =
           static_cast<float>(1 / std::max(0.5, plan_.lattice.face_distance[index]));
     if (surface.boundary.has_far_field()) {
-      patch.backflow_guard = 1;
+      // The outer cell keeps half of its gap to the stream. With all of it, ripples would grow on
+      // their way along an edge.
+      patch.backflow_guard = 0.5F;
       patch.impedance = 1 / kSoundSpeed;
       patch.inverse_distance = 0.5F;
       return;

@@ -84,13 +84,13 @@ TEST(MessageToJson, WritesZerosAndLeavesOutWhatIsUndefined) {
   "time": 0.0,
   "bodies": {
     "car": {
-      "volume": 0.0,
       "force_x": {
         "last": 0.0,
         "mean": 0.1
       },
       "min": [],
-      "max": []
+      "max": [],
+      "open_ends": []
     }
   },
   "boundaries": {},

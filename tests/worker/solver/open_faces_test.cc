@@ -127,6 +127,19 @@ time: {end: 0.5})",
   }
 }
 
+TEST_P(OpenFaceTest, RipplesDoNotGrowAlongTheEdgeOfAFarField) {
+  const Outcome run = Run(R"yaml(
+domain: {min: [-0.4, -12, 0], max: [0.4, 6, 0.5], cell_size: 0.06}
+fluid: {density: 1.2, kinematic_viscosity: 1.5e-5}
+wind: {speed: 30, from_degrees: 0}
+initial: {velocity: [0, "0.1 * sin(1977 * x * y + 333 * y * z) - 30", 0]}
+boundaries: {z_min: slip}
+probes: [{name: edge, point: [-0.38, -5.5, 0.48]}]
+time: {end: 0.6})yaml");
+  EXPECT_NEAR(run.Probe("edge").velocity_y().min(), -30, 2);
+  EXPECT_NEAR(run.Probe("edge").velocity_y().max(), -30, 2);
+}
+
 CUMULO_ON_CPU_AND_GPU(OpenFaceTest);
 
 }  // namespace
