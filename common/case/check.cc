@@ -12,8 +12,8 @@
 
 #include "common/case/check_boundary.h"
 #include "common/case/check_encoding.h"
-#include "common/case/check_output.h"
 #include "common/case/check_limits.h"
+#include "common/case/check_output.h"
 #include "common/case/faces.h"
 #include "common/case/rules.h"
 #include "common/case/wording.h"

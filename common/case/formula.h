@@ -27,7 +27,9 @@ class Formula {
                                        const Parameters& parameters, const std::string& field);
 
   // A formula in t alone, which is evaluated with the time as the point's x.
-  static absl::StatusOr<Formula> ParseInTime(const google::protobuf::Value& value, const Parameters& parameters, const std::string& field);
+  static absl::StatusOr<Formula> ParseInTime(const google::protobuf::Value& value,
+                                             const Parameters& parameters,
+                                             const std::string& field);
 
   explicit Formula(double constant = 0);
   Formula(const Formula& other);
@@ -42,7 +44,9 @@ class Formula {
  private:
   class Parser;
 
-  static absl::StatusOr<Formula> Compile(const google::protobuf::Value& value, const Parameters& parameters, const std::string& field, bool in_time);
+  static absl::StatusOr<Formula> Compile(const google::protobuf::Value& value,
+                                         const Parameters& parameters, const std::string& field,
+                                         bool in_time);
 
   double constant_ = 0;
   std::unique_ptr<Parser> parser_;

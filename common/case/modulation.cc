@@ -8,7 +8,8 @@
 namespace cumulo {
 
 Curve::Curve(const v1::Column& places, const v1::Column& values) {
-  for (int i = 0; i < places.values_size(); ++i) rows_.emplace_back(places.values(i), values.values(i));
+  for (int i = 0; i < places.values_size(); ++i)
+    rows_.emplace_back(places.values(i), values.values(i));
   std::ranges::stable_sort(rows_, {}, &std::pair<double, double>::first);
 }
 
@@ -27,8 +28,8 @@ void Curve::Close(double period) {
   rows_.emplace(rows_.begin(), last.first - period, last.second);
 }
 
-absl::StatusOr<Modulation> Modulation::Of(const v1::Boundary& boundary, const Parameters& parameters,
-                                          const std::string& field) {
+absl::StatusOr<Modulation> Modulation::Of(const v1::Boundary& boundary,
+                                          const Parameters& parameters, const std::string& field) {
   Modulation modulation;
   const v1::Modulation* given = ModulationOf(boundary);
   if (given == nullptr) return modulation;
@@ -39,7 +40,8 @@ absl::StatusOr<Modulation> Modulation::Of(const v1::Boundary& boundary, const Pa
     if (given->has_period()) modulation.curve_.Close(given->period());
     return modulation;
   }
-  CUMULO_ASSIGN_OR_RETURN(modulation.formula_, Formula::ParseInTime(given->formula(), parameters, modulation.field_));
+  CUMULO_ASSIGN_OR_RETURN(modulation.formula_,
+                          Formula::ParseInTime(given->formula(), parameters, modulation.field_));
   return modulation;
 }
 

@@ -28,7 +28,8 @@ struct WindAxes {
 };
 
 WindAxes AxesOf(const v1::Wind& wind, int dimensions) {
-  const auto [ahead, left] = CosineAndSine(wind.has_from_degrees() ? 270 - wind.from_degrees() : wind.yaw());
+  const auto [ahead, left] =
+      CosineAndSine(wind.has_from_degrees() ? 270 - wind.from_degrees() : wind.yaw());
   const auto [level, up] = CosineAndSine(wind.angle_of_attack());
   if (dimensions == 3) return {{level * ahead, left, up * ahead}, {-up, 0, level}};
   const Vec3 drag = wind.has_from_degrees() ? Vec3{ahead, left} : Vec3{level, up};
@@ -42,19 +43,23 @@ std::string SpeedOf(const v1::Case& spec) {
   if (profile.formula().has_string_value()) return profile.formula().string_value();
   if (profile.has_formula()) return ShortestText(profile.formula().number_value());
   const int up = Dimensions(spec) - 1;
-  const std::string height = absl::StrFormat("max(%c - (%.17g), 0)", 'x' + up, spec.domain().min(up));
+  const std::string height =
+      absl::StrFormat("max(%c - (%.17g), 0)", 'x' + up, spec.domain().min(up));
   const double reference = profile.has_height() ? profile.height() : kUsualHeight;
   if (profile.has_exponent()) {
-    return absl::StrFormat("%.17g * (%s / %.17g)^%.17g", profile.speed(), height, reference, profile.exponent());
+    return absl::StrFormat("%.17g * (%s / %.17g)^%.17g", profile.speed(), height, reference,
+                           profile.exponent());
   }
   const double roughness = profile.roughness_length();
-  return absl::StrFormat("%.17g * ln(1 + %s / %.17g)", profile.speed() / std::log1p(reference / roughness), height, roughness);
+  return absl::StrFormat("%.17g * ln(1 + %s / %.17g)",
+                         profile.speed() / std::log1p(reference / roughness), height, roughness);
 }
 
 v1::Boundary& MutableFace(v1::Case& spec, int face) {
   v1::Boundaries& faces = *spec.mutable_boundaries();
   const auto* field = v1::Boundaries::descriptor()->FindFieldByName(kFaceNames[face]);
-  return static_cast<v1::Boundary&>(*v1::Boundaries::GetReflection()->MutableMessage(&faces, field));
+  return static_cast<v1::Boundary&>(
+      *v1::Boundaries::GetReflection()->MutableMessage(&faces, field));
 }
 
 void SetIfEmpty(google::protobuf::RepeatedField<double>& list, const Vec3& vector, int size) {
@@ -75,13 +80,15 @@ void ApplyWind(v1::Case& spec) {
   }
   const bool grounded = wind.has_profile() || (wind.has_from_degrees() && dimensions == 3);
   for (int face = 0; face < 2 * dimensions; ++face) {
-    if (IsPeriodic(spec, face / 2) || FaceOf(spec, face).kind_case() != v1::Boundary::KIND_NOT_SET) continue;
+    if (IsPeriodic(spec, face / 2) || FaceOf(spec, face).kind_case() != v1::Boundary::KIND_NOT_SET)
+      continue;
     if (!grounded || face != 2 * (dimensions - 1)) {
       *MutableFace(spec, face).mutable_far_field() = stream;
       continue;
     }
     v1::Wall& ground = *MutableFace(spec, face).mutable_wall();
-    if (wind.profile().has_roughness_length()) ground.set_roughness_length(wind.profile().roughness_length());
+    if (wind.profile().has_roughness_length())
+      ground.set_roughness_length(wind.profile().roughness_length());
   }
 
   v1::Reference& reference = *spec.mutable_reference();
@@ -96,7 +103,8 @@ void ApplyWind(v1::Case& spec) {
 absl::Status SettleFarField(v1::Case& spec, int face) {
   const v1::Boundary boundary = FaceOf(spec, face);
   CUMULO_ASSIGN_OR_RETURN(VelocityProfile velocity,
-                          VelocityProfile::Of(boundary, spec.parameters(), KeyPath("boundaries", kFaceNames[face]), {}, 1));
+                          VelocityProfile::Of(boundary, spec.parameters(),
+                                              KeyPath("boundaries", kFaceNames[face]), {}, 1));
   Vec3 middle = 0.5 * (Vec3::From(spec.domain().min()) + Vec3::From(spec.domain().max()));
   middle[face / 2] = (face % 2 == 0 ? spec.domain().min() : spec.domain().max())[face / 2];
   const Vec3 stream = velocity(middle);
@@ -113,7 +121,9 @@ absl::Status SettleFarField(v1::Case& spec, int face) {
 void DefaultSpin(v1::Body& body, int dimensions) {
   if (!body.surface().wall().has_rotation()) return;
   v1::Spin& spin = *body.mutable_surface()->mutable_wall()->mutable_rotation();
-  SetIfEmpty(*spin.mutable_center(), Vec3::From(body.has_sphere() ? body.sphere().center() : body.cylinder().center()), dimensions);
+  SetIfEmpty(*spin.mutable_center(),
+             Vec3::From(body.has_sphere() ? body.sphere().center() : body.cylinder().center()),
+             dimensions);
   const auto& own = body.cylinder().axis();
   SetIfEmpty(*spin.mutable_axis(), own.empty() ? Vec3::Unit(2) : Vec3::From(own), 3);
 }

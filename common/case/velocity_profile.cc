@@ -21,12 +21,13 @@ constexpr int kSpeed = 6;
 
 absl::StatusOr<int> MeaningOf(const std::string& heading, const std::string& field) {
   static const std::map<std::string, int> meanings = {
-      {"x", 0}, {"y", 1}, {"z", 2}, {"velocityx", 3}, {"velocityy", 4}, {"velocityz", 5},
-      {"ux", 3}, {"uy", 4}, {"uz", 5}, {"vx", 3}, {"vy", 4}, {"vz", 5},
-      {"u", 3}, {"v", 4}, {"w", 5}, {"speed", kSpeed}};
+      {"x", 0},  {"y", 1},  {"z", 2},  {"velocityx", 3}, {"velocityy", 4}, {"velocityz", 5},
+      {"ux", 3}, {"uy", 4}, {"uz", 5}, {"vx", 3},        {"vy", 4},        {"vz", 5},
+      {"u", 3},  {"v", 4},  {"w", 5},  {"speed", kSpeed}};
   static const std::regex si_unit(R"([\[(]m(/s)?[\])]$)");
   const std::string word = std::regex_replace(
-      absl::StrReplaceAll(absl::AsciiStrToLower(heading), {{" ", ""}, {"_", ""}, {"-", ""}}), si_unit, "");
+      absl::StrReplaceAll(absl::AsciiStrToLower(heading), {{" ", ""}, {"_", ""}, {"-", ""}}),
+      si_unit, "");
   if (const auto found = meanings.find(word); found != meanings.end()) return found->second;
   return CaseError(field, "cannot use the column " + QuotedExcerpt(heading) +
                               "; head them x, y or z, in m, and velocity_x, velocity_y, velocity_z "
@@ -39,7 +40,8 @@ absl::StatusOr<int> MeaningOf(const std::string& heading, const std::string& fie
 // inverse distances of the nearest.
 class VelocityProfile::Samples {
  public:
-  static absl::StatusOr<std::shared_ptr<const Samples>> Of(const v1::Table& table, const Vec3& inward,
+  static absl::StatusOr<std::shared_ptr<const Samples>> Of(const v1::Table& table,
+                                                           const Vec3& inward,
                                                            const std::string& field) {
     auto samples = std::make_shared<Samples>();
     std::vector<Row>& rows = samples->rows_;
@@ -47,7 +49,8 @@ class VelocityProfile::Samples {
     std::set<int> seen;
     for (const v1::Column& column : table.columns()) {
       CUMULO_ASSIGN_OR_RETURN(const int meaning, MeaningOf(column.name(), field));
-      if (!seen.insert(meaning).second) return CaseError(field, "has two columns like " + QuotedExcerpt(column.name()));
+      if (!seen.insert(meaning).second)
+        return CaseError(field, "has two columns like " + QuotedExcerpt(column.name()));
       for (size_t i = 0; i < rows.size(); ++i) {
         const double value = column.values(static_cast<int>(i));
         (meaning < kVelocity ? rows[i].point : rows[i].velocity) +=
@@ -69,7 +72,9 @@ class VelocityProfile::Samples {
   };
 
   void Index() {
-    const auto order = [](const Row& row) { return std::tuple(row.point.x, row.point.y, row.point.z); };
+    const auto order = [](const Row& row) {
+      return std::tuple(row.point.x, row.point.y, row.point.z);
+    };
     std::ranges::stable_sort(rows_, {}, order);
     rows_.erase(std::ranges::unique(rows_, {}, order).begin(), rows_.end());
     double places = 1;
@@ -92,7 +97,8 @@ class VelocityProfile::Samples {
         const size_t above = std::ranges::upper_bound(levels, point[axis]) - levels.begin();
         const size_t low = std::max<size_t>(above, 1) - 1;
         const size_t high = std::min(above, levels.size() - 1);
-        const double share = low == high ? 0 : (point[axis] - levels[low]) / (levels[high] - levels[low]);
+        const double share =
+            low == high ? 0 : (point[axis] - levels[low]) / (levels[high] - levels[low]);
         const bool upper = (corner >> axis & 1) != 0;
         weight *= upper ? share : 1 - share;
         index = index * levels.size() + (upper ? high : low);
@@ -112,7 +118,8 @@ class VelocityProfile::Samples {
     for (const Row& row : rows_) {
       const double square = Dot(row.point - point, row.point - point);
       if (near.size() > kNearest && square >= near.back().first) continue;
-      near.emplace(std::ranges::upper_bound(near, square, {}, &decltype(near)::value_type::first), square, &row);
+      near.emplace(std::ranges::upper_bound(near, square, {}, &decltype(near)::value_type::first),
+                   square, &row);
       near.resize(std::min(near.size(), kNearest + 1));
     }
     const double reach = std::sqrt(near.back().first) * 1.001;
@@ -132,16 +139,21 @@ class VelocityProfile::Samples {
   bool gridded_ = false;
 };
 
-absl::StatusOr<VelocityProfile> VelocityProfile::Of(const v1::Boundary& boundary, const Parameters& parameters,
-                                                    const std::string& field, const Vec3& inward, double area) {
+absl::StatusOr<VelocityProfile> VelocityProfile::Of(const v1::Boundary& boundary,
+                                                    const Parameters& parameters,
+                                                    const std::string& field, const Vec3& inward,
+                                                    double area) {
   const std::string path = KindPath(boundary, field);
   const v1::Inlet& inlet = boundary.inlet();
-  const auto& given = boundary.has_inlet() ? inlet.velocity()
-                      : boundary.has_far_field() ? boundary.far_field().velocity() : boundary.wall().velocity();
+  const auto& given = boundary.has_inlet()       ? inlet.velocity()
+                      : boundary.has_far_field() ? boundary.far_field().velocity()
+                                                 : boundary.wall().velocity();
   VelocityProfile profile;
   profile.inward_ = inward;
-  CUMULO_ASSIGN_OR_RETURN(profile.vector_, VectorFormula::Parse(given, parameters, path + ".velocity"));
-  CUMULO_ASSIGN_OR_RETURN(profile.speed_, Formula::Parse(inlet.speed(), parameters, path + ".speed"));
+  CUMULO_ASSIGN_OR_RETURN(profile.vector_,
+                          VectorFormula::Parse(given, parameters, path + ".velocity"));
+  CUMULO_ASSIGN_OR_RETURN(profile.speed_,
+                          Formula::Parse(inlet.speed(), parameters, path + ".speed"));
   if (inlet.has_flow_rate()) profile.speed_ = Formula(inlet.flow_rate() / area);
   if (inlet.has_table()) {
     CUMULO_ASSIGN_OR_RETURN(profile.table_, Samples::Of(inlet.table(), inward, path + ".table"));

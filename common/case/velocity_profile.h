@@ -12,8 +12,9 @@ class VelocityProfile {
  public:
   // That of a boundary at `field`. `inward` is its normal, and `area` what a flow rate is spread
   // evenly over.
-  static absl::StatusOr<VelocityProfile> Of(const v1::Boundary& boundary, const Parameters& parameters,
-                                            const std::string& field, const Vec3& inward, double area);
+  static absl::StatusOr<VelocityProfile> Of(const v1::Boundary& boundary,
+                                            const Parameters& parameters, const std::string& field,
+                                            const Vec3& inward, double area);
 
   // Whether it is the same everywhere.
   bool constant() const;

@@ -37,7 +37,10 @@ bool TakesBareWord(const google::protobuf::Descriptor& type) {
 }
 
 const google::protobuf::FieldDescriptor* MainFieldOf(const google::protobuf::Descriptor& type) {
-  static const std::map<std::string, std::string> main_fields = {{"Modulation", "formula"}, {"StartFrom", "source"}, {"Table", "file"}, {"WindProfile", "formula"}};
+  static const std::map<std::string, std::string> main_fields = {{"Modulation", "formula"},
+                                                                 {"StartFrom", "source"},
+                                                                 {"Table", "file"},
+                                                                 {"WindProfile", "formula"}};
   const auto found = main_fields.find(type.name());
   return found == main_fields.end() ? nullptr : type.FindFieldByName(found->second);
 }

@@ -43,13 +43,16 @@ std::vector<std::string> Seeds() {
   const std::string ply_elements =
       " 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
       "element face 1\nproperty list uchar int vertex_indices\nend_header\n";
+  const std::string stl =
+      "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1e0 0\n"
+      "endloop\nendfacet\nendsolid a\n";
+  const std::string obj =
+      "# A pyramid\nmtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv .5 .5 1\nvn 0 0 1\n"
+      "g part\nf 4//1 3//1 2//1 1//1\nf 1 2 -1\nf 2 3 \\\n5\nf 3/1 4/1 5/1\n";
   return {
-      "ssolid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1e0 0\n"
-      "endloop\nendfacet\nendsolid a\n",
+      "s" + stl,
       "s" + std::string(80, ' ') + Binary(std::array{1}) + std::string(12, '\0') + corners + "  ",
-      "o# A pyramid\nmtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv .5 .5 1\nvn 0 0 1\n"
-      "g part\nf 4//1 3//1 2//1 1//1\nf 1 2 -1\nf 2 3 \\\n5\nf 3/1 4/1 5/1\n",
-      "pply\nformat ascii" + ply_elements + "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n",
+      "o" + obj, "pply\nformat ascii" + ply_elements + "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n",
       "pply\nformat binary_little_endian" + ply_elements + corners + "\3" +
           Binary(std::array{0, 1, 2})};
 }

@@ -64,7 +64,8 @@ double Bend(const WallView& plane, std::span<const CutLink> links, int patch) {
       bend = std::max(bend, depth - plane.distance);
       continue;
     }
-    if (link->patch == patch) bend = std::max(bend, std::abs(link->fraction * depth - plane.distance));
+    if (link->patch == patch)
+      bend = std::max(bend, std::abs(link->fraction * depth - plane.distance));
     ++link;
   }
   return bend;

@@ -41,7 +41,8 @@ absl::Status TileData::FillLane(int lane, const Lattice& lattice, const CutCell&
                                     : link.paired               ? kPassedLink
                                                                 : kKeptLink);
   });
-  if (tile_.rule == Rule::kSlidingWall) FillOrientation(lane, lattice.dimensions, links, surface, condition.law);
+  if (tile_.rule == Rule::kSlidingWall)
+    FillOrientation(lane, lattice.dimensions, links, surface, condition.law);
 
   for (int mode = 0; tile_.moving && mode < condition.modes(); ++mode) {
     const LinkVelocities found = FindLinkVelocities(
@@ -59,8 +60,8 @@ absl::Status TileData::FillLane(int lane, const Lattice& lattice, const CutCell&
   return absl::OkStatus();
 }
 
-void TileData::FillOrientation(int lane, int dimensions, std::span<const CutLink> links, const Surface& surface,
-                               const WallLaw& law) {
+void TileData::FillOrientation(int lane, int dimensions, std::span<const CutLink> links,
+                               const Surface& surface, const WallLaw& law) {
   const WallView view = ViewWall(links, tile_.patch);
   for (int axis = 0; axis < 3; ++axis)
     At(layout_.normal + axis, lane) = static_cast<float>(view.normal[axis]);
@@ -69,7 +70,8 @@ void TileData::FillOrientation(int lane, int dimensions, std::span<const CutLink
   // Attached 2D flow round a curved body has nothing to fix its circulation, and drifts.
   const bool flat_only = dimensions == 2 && law.kind == WallLaw::kAuto;
   const bool edge = layered && view.bend > (flat_only ? kFlatBend : kSmoothBend);
-  At(layout_.normal + 3, lane) = edge ? 0 : static_cast<float>(std::max(view.distance, layered ? 0.5 : 0.05));
+  At(layout_.normal + 3, lane) =
+      edge ? 0 : static_cast<float>(std::max(view.distance, layered ? 0.5 : 0.05));
 }
 
 double TileData::Inflow(int mode) const {

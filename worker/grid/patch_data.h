@@ -36,8 +36,8 @@ class TileData {
   int FirstRowOf(int mode) const {
     return layout_.motion + (tile_.driven ? mode + 1 : 0) * layout_.in_motion;
   }
-  void FillOrientation(int lane, int dimensions, std::span<const CutLink> links, const Surface& surface,
-                       const WallLaw& law);
+  void FillOrientation(int lane, int dimensions, std::span<const CutLink> links,
+                       const Surface& surface, const WallLaw& law);
 
   const PatchTile& tile_;
   DataRows layout_;

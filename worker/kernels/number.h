@@ -121,7 +121,8 @@ using Symmetric = Values<R, 6>;
 
 template <class R>
 CUMULO_INLINE Vector<R> Times(const Symmetric<R>& m, const Vector<R>& v) {
-  return {Dot<R>({m[0], m[3], m[4]}, v), Dot<R>({m[3], m[1], m[5]}, v), Dot<R>({m[4], m[5], m[2]}, v)};
+  return {Dot<R>({m[0], m[3], m[4]}, v), Dot<R>({m[3], m[1], m[5]}, v),
+          Dot<R>({m[4], m[5], m[2]}, v)};
 }
 
 }  // namespace cumulo

@@ -23,8 +23,8 @@ time: {end: 60, average_from: 55}
 class SlantingChannel {
  public:
   static constexpr double kThickness = 0.25;
-  static inline const Vec3 kAlong = Normalized({2, 1});
-  static inline const double kWidth = (1 - kThickness) * kAlong.x;
+  static Vec3 Direction() { return Normalized({2, 1}); }
+  static double Width() { return (1 - kThickness) * Direction().x; }
 
   static Outcome Run(Device& device, Settings settings) {
     std::string slabs;
@@ -83,7 +83,7 @@ TEST_P(SlidingWallTest, ASlipLengthHoldsOnASlantingWall) {
   const Outcome run = SlantingChannel::Run(
       device(), {"bodies[0].surface={wall: {slip_length: 0.2}}", "acceleration=[0.4, 0.2]",
                  "fluid.kinematic_viscosity=0.1", "time={end: 15}", "initial=null"});
-  const double half = SlantingChannel::kWidth / 2;
+  const double half = SlantingChannel::Width() / 2;
   EXPECT_NEAR(
       run.Probe("middle").velocity_x().last() / (0.4 * (half * half + 2 * 0.2 * half) / 0.2), 1,
       0.02);
@@ -125,10 +125,11 @@ TEST_P(SlidingWallTest, TheLogLawHoldsOnASlantingWall) {
       device(), {"bodies[0].surface={wall: {roughness_length: 1e-5}}",
                  "fluid.kinematic_viscosity=1e-9", "time={end: 0.1, average_from: 0}"});
   const Vec3 force = {run.Body("walls").force_x().mean(), run.Body("walls").force_y().mean()};
-  // The first cells lie about two thirds of a cell from the wall. On the steps, where viscosity is not
-// resolved, the friction is only nearly exact.
+  // The first cells lie about two thirds of a cell from the wall. On the steps, where viscosity is
+  // not
+  // resolved, the friction is only nearly exact.
   const double stress = std::pow(0.41 / std::log(0.025 * 2 / 3 / 1e-5), 2);
-  EXPECT_NEAR(Dot(force, SlantingChannel::kAlong) / (stress * 2 * std::sqrt(5)), 1, 0.2);
+  EXPECT_NEAR(Dot(force, SlantingChannel::Direction()) / (stress * 2 * std::sqrt(5)), 1, 0.2);
 }
 
 TEST_P(SlidingWallTest, AutoLeavesAViscousLayerAlone) {

@@ -40,7 +40,8 @@ struct DriveInlets {
   template <class Model, class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     for (int64_t item = begin; item < end; ++item) {
-      for (int lane = 0; lane < kTileCells; lane += Lanes::kWidth) RunLanes<Lanes>(tiles[item], lane);
+      for (int lane = 0; lane < kTileCells; lane += Lanes::kWidth)
+        RunLanes<Lanes>(tiles[item], lane);
     }
   }
 
@@ -49,7 +50,9 @@ struct DriveInlets {
     using R = typename Lanes::Real;
     const int64_t step = clock.step();
     const DataRows layout(driven.tile, Lanes::CountBits(driven.tile.directions));
-    const auto row = [&](int index) { return data + (size_t{driven.tile.first_data_row} + index) * kTileCells + lane; };
+    const auto row = [&](int index) {
+      return data + (size_t{driven.tile.first_data_row} + index) * kTileCells + lane;
+    };
     const auto sum_modes = [&](int index) {
       R sum(0);
       for (int mode = 0; mode < driven.modes; ++mode) {
@@ -64,7 +67,8 @@ struct DriveInlets {
       position[axis] = Lanes::Load(row(DataRows::kPosition + axis));
       mean[axis] = sum_modes(axis);
     });
-    const Vector<R> eddy = Plus(Vector<R>::Zero(), Sqrt(Dot(mean, mean)), Eddies(driven, position, step));
+    const Vector<R> eddy =
+        Plus(Vector<R>::Zero(), Sqrt(Dot(mean, mean)), Eddies(driven, position, step));
     Unroll<3>([&](auto axis) { Lanes::Store(row(layout.motion + axis), mean[axis] + eddy[axis]); });
     ForEachRow(driven.tile.directions, [&](auto out, int index) {
       Lanes::Store(row(layout.motion + 3 + index), sum_modes(3 + index) + Along<out.value>(eddy));
@@ -72,13 +76,15 @@ struct DriveInlets {
   }
 
   template <class R>
-  CUMULO_INLINE Vector<R> Eddies(const DrivenTile& driven, const Vector<R>& position, int64_t step) const {
+  CUMULO_INLINE Vector<R> Eddies(const DrivenTile& driven, const Vector<R>& position,
+                                 int64_t step) const {
     constexpr auto kRadians = static_cast<float>(std::numbers::pi * 0x1p-31);
     auto sum = Vector<R>::Zero();
     for (int i = driven.first_wave; i < driven.first_wave + driven.waves; ++i) {
       const Wave wave = waves[i];
       const auto turns = static_cast<int32_t>(wave.phase + static_cast<uint32_t>(step) * wave.rate);
-      const R phase = Dot(Spread<R>(wave.number), position) + R(kRadians * static_cast<float>(turns));
+      const R phase =
+          Dot(Spread<R>(wave.number), position) + R(kRadians * static_cast<float>(turns));
       sum = Plus(sum, QuickCos(phase), Spread<R>(wave.amplitude));
     }
     return sum;

@@ -9,7 +9,8 @@ namespace cumulo {
 // each cell takes in the same mass as by bounce-back. So the flow rate is exact at any mix.
 template <class Model, class R>
 CUMULO_INLINE Cube<R> ReturnFromInlet(const CutCells<Model, R>& cells) {
-  const Cube<R> settled = ToPopulations(Model::Expand(Unstressed<Model>(cells.state[kDensity], cells.SurfaceVelocity())));
+  const Cube<R> settled = ToPopulations(
+      Model::Expand(Unstressed<Model>(cells.state[kDensity], cells.SurfaceVelocity())));
 
   Cube<R> returned;
   R missing(0);

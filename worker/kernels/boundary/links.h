@@ -46,8 +46,9 @@ struct DataRows {
         motion(normal + (tile.rule == Rule::kSlidingWall ? 4 : 0)),
         in_motion(3 + directions) {}
 
-  // Of a sliding wall: the normal into the fluid (3), and the cell's distance from the wall, which is 0 at
-// an edge that the log law must leave alone.
+  // Of a sliding wall: the normal into the fluid (3), and the cell's distance from the wall, which
+  // is 0 at
+  // an edge that the log law must leave alone.
   int normal;
   // If moving: the surface's velocity (3), and for each direction its product with the link. If
   // driven, the same again for each mode.

@@ -89,7 +89,8 @@ CUMULO_INLINE Cube<R> ReturnFromSlidingWall(const CutCells<Model, R>& cells, con
   const Vector<R> slip = Across(relative, cells.normal);
   const R speed = Sqrt(Dot(slip, slip));
   Friction<R> friction = FrictionOf(cells.patch.law, speed, AtLeast(cells.distance, R(1e-3F)));
-  if (cells.patch.law.kind != WallLaw::kSlipLength) friction.share *= Attachment(cells, speed, Dot(relative, cells.normal));
+  if (cells.patch.law.kind != WallLaw::kSlipLength)
+    friction.share *= Attachment(cells, speed, Dot(relative, cells.normal));
   const Cube<R> stream = ToPopulations(
       Model::Expand(Unstressed<Model>(cells.state[kDensity], Plus(surface, R(1), slip))));
 

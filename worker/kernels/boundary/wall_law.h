@@ -61,7 +61,8 @@ CUMULO_INLINE Friction<R> FrictionOf(const WallLaw& law, const R& speed, const R
   const R drag = Select(reynolds < R(10), viscous, AtLeast(logarithmic, viscous));
   if (law.kind == WallLaw::kLogLaw) return {drag, R(1)};
   if (law.kind == WallLaw::kResolved) return {viscous, R(0)};
-  const R share = (reynolds - R(WallLaw::kViscousReynolds)) * R(1 / (WallLaw::kLogReynolds - WallLaw::kViscousReynolds));
+  const R share = (reynolds - R(WallLaw::kViscousReynolds)) *
+                  R(1 / (WallLaw::kLogReynolds - WallLaw::kViscousReynolds));
   return {drag, AtMost(AtLeast(share, R(0)), R(1))};
 }
 

@@ -178,7 +178,8 @@ class CpuSweep {
   static void Prefetch(const float* group) {
     constexpr int kLine = 16;
     Unroll<(kGroup + kLine - 1) / kLine>([&](auto i) {
-      asm volatile("prefetcht0 %0" : : "m"(group[i * kLine]));
+      const float* line = group + i * kLine;
+      asm volatile("prefetcht0 %0" : : "m"(*line));
     });
   }
 
