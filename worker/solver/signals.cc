@@ -19,7 +19,7 @@ Signal Modulated(Modulation modulation, const Plan& plan) {
   }};
 }
 
-Signal Lagging(Signal factor, const DuctFlow::Inertia& inertia, const Plan& plan) {
+Signal Lagging(const Signal& factor, const DuctFlow::Inertia& inertia, const Plan& plan) {
   const double decay = plan.viscosity * inertia.decay * plan.units.length * plan.units.length;
   // Exact for a factor that is linear within each step.
   const double kept = std::exp(-decay);

@@ -22,7 +22,7 @@ struct Signal {
 Signal Ramp(double steps);
 Signal Modulated(Modulation modulation, const Plan& plan);
 // The amplitude of a duct's mode when its flow follows `factor`.
-Signal Lagging(Signal factor, const DuctFlow::Inertia& inertia, const Plan& plan);
+Signal Lagging(const Signal& factor, const DuctFlow::Inertia& inertia, const Plan& plan);
 
 // Signals on a device, a window of steps at a time.
 class SignalTable {
