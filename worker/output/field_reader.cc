@@ -27,7 +27,7 @@ bool ReadArray(const pugi::xml_node& file, const char* name, std::string_view da
 }  // namespace
 
 absl::StatusOr<Field> ParseField(std::string_view bytes) {
-  const absl::Status foreign = absl::InvalidArgumentError(
+  absl::Status foreign = absl::InvalidArgumentError(
       "it is not a whole field file of Cumulo's with velocity and pressure");
   const size_t header_end = bytes.substr(0, kLongestHeader).find(kDataStart);
   if (header_end == std::string_view::npos) return foreign;
