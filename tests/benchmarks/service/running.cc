@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include <algorithm>
 #include <thread>
 
 #include "tests/benchmarks/service/rig.h"
@@ -14,26 +15,33 @@ absl::Status RunSmallJob(Jobs& jobs, int cells_across) {
   return AwaitEnd(jobs, id, v1::Summary::SUCCEEDED).status();
 }
 
-// The solver's speed on a job that is cancelled after some seconds. Of any watchers, one never
-// reads.
-absl::StatusOr<double> MlupsWith(int watchers, const Rig& rig, const Settings& settings) {
+// The end time of a job that takes about `settings.seconds`. A longer job would sample less often,
+// and so send its watchers less.
+absl::StatusOr<double> CalibrateEndTime(const Rig& rig, const Settings& settings) {
   Jobs jobs(rig.Connect());
   CUMULO_ASSIGN_OR_RETURN(const std::string id,
-                          Submit(jobs, SphereJob(settings.cells_across, 1000)));
+                          Submit(jobs, SphereJob(settings.cells_across, 1e4)));
+  CUMULO_RETURN_IF_ERROR(AwaitFirstStep(jobs, id));
+  std::this_thread::sleep_for(std::chrono::seconds(settings.seconds));
+  CUMULO_RETURN_IF_ERROR(Cancel(jobs, id));
+  CUMULO_ASSIGN_OR_RETURN(const v1::Summary summary, AwaitEnd(jobs, id, v1::Summary::CANCELLED));
+  return summary.time();
+}
+
+// The solver's speed on a job. Of any watchers, one never reads.
+absl::StatusOr<double> MlupsWith(int watchers, const v1::SubmitJobRequest& job, const Rig& rig) {
+  Jobs jobs(rig.Connect());
+  CUMULO_ASSIGN_OR_RETURN(const std::string id, Submit(jobs, job));
   BoundedContext stalled_context;
   v1::WatchJobRequest request;
   request.set_id(id);
   Jobs stalled(rig.Connect());
   const auto unread = watchers > 0 ? stalled.WatchJob(&stalled_context, request) : nullptr;
-  // The first thread ends the job, and the others are the watchers that read.
-  CUMULO_RETURN_IF_ERROR(InParallel(std::max(watchers, 1), [&](int thread) {
+  CUMULO_RETURN_IF_ERROR(InParallel(std::max(watchers - 1, 0), [&](int) {
     Jobs own(rig.Connect());
-    if (thread > 0) return AwaitEnd(own, id, v1::Summary::CANCELLED).status();
-    CUMULO_RETURN_IF_ERROR(AwaitFirstStep(own, id));
-    std::this_thread::sleep_for(std::chrono::seconds(settings.seconds));
-    return Cancel(own, id);
+    return AwaitEnd(own, id, v1::Summary::SUCCEEDED).status();
   }));
-  CUMULO_ASSIGN_OR_RETURN(const v1::Summary summary, AwaitEnd(jobs, id, v1::Summary::CANCELLED));
+  CUMULO_ASSIGN_OR_RETURN(const v1::Summary summary, AwaitEnd(jobs, id, v1::Summary::SUCCEEDED));
   return summary.mlups();
 }
 
@@ -61,14 +69,16 @@ absl::Status MeasureFirstStep(const Settings& settings) {
 absl::Status MeasureWatchers(const Settings& settings) {
   CUMULO_ASSIGN_OR_RETURN(Rig rig, Rig::Start(settings));
   CUMULO_RETURN_IF_ERROR(rig.AddWorker(settings));
+  CUMULO_ASSIGN_OR_RETURN(const double end_time, CalibrateEndTime(rig, settings));
+  const v1::SubmitJobRequest job = SphereJob(settings.cells_across, end_time);
   std::vector<double> alone, watched;
   // In turns, so that a drift in the machine's speed touches both.
   for (int round = 0; round < 3; ++round) {
-    CUMULO_ASSIGN_OR_RETURN(alone.emplace_back(), MlupsWith(0, rig, settings));
-    CUMULO_ASSIGN_OR_RETURN(watched.emplace_back(), MlupsWith(settings.watchers, rig, settings));
+    CUMULO_ASSIGN_OR_RETURN(alone.emplace_back(), MlupsWith(0, job, rig));
+    CUMULO_ASSIGN_OR_RETURN(watched.emplace_back(), MlupsWith(settings.watchers, job, rig));
   }
   const double usual = Quantile(alone, 0.5);
-  Print("solver alone", usual, "MLUPS");
+  Print("solver with one watcher", usual, "MLUPS");
   Print("spread of that", 100 * (Quantile(alone, 1) - Quantile(alone, 0)) / usual, "%");
   Print(absl::StrCat("slowdown with ", settings.watchers, " watchers, one stalled"),
         100 * (1 - Quantile(watched, 0.5) / usual), "%");
