@@ -4,6 +4,7 @@ cumulo_library(case
     check.cc
     check_boundary.cc
     check_encoding.cc
+    check_gauges.cc
     check_output.cc
     check_limits.cc
     csv.cc
@@ -11,6 +12,7 @@ cumulo_library(case
     formula.cc
     modulation.cc
     override.cc
+    point_sets.cc
     reader.cc
     rules.cc
     surroundings.cc

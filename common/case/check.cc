@@ -12,6 +12,7 @@
 
 #include "common/case/check_boundary.h"
 #include "common/case/check_encoding.h"
+#include "common/case/check_gauges.h"
 #include "common/case/check_limits.h"
 #include "common/case/check_output.h"
 #include "common/case/faces.h"
@@ -329,7 +330,8 @@ absl::Status MissingFaces(const std::vector<std::string>& names) {
 absl::Status CheckCase(const v1::Case& spec) {
   CUMULO_RETURN_IF_ERROR(CheckCounts(spec));
   CUMULO_RETURN_IF_ERROR(CheckEncoding(spec));
-  return Checker(spec).Check();
+  CUMULO_RETURN_IF_ERROR(Checker(spec).Check());
+  return CheckGauges(spec);
 }
 
 }  // namespace cumulo

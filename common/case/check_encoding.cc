@@ -91,6 +91,7 @@ absl::Status CheckMessage(const Message& message, const Parameters& parameters,
     if (value->kind_case() == Value::KIND_NOT_SET) {
       return CaseError(path, "must be a number or a formula");
     }
+    if (path == "initial.pressure" && IsSolve(*value)) return absl::OkStatus();
     const auto parse = path.ends_with("modulation.formula") ? Formula::ParseInTime : Formula::Parse;
     return parse(*value, parameters, path).status();
   }

@@ -200,6 +200,10 @@ absl::StatusOr<double> EvaluateNumber(const std::string& text, const Parameters&
   return formula({});
 }
 
+bool IsSolve(const google::protobuf::Value& value) {
+  return absl::AsciiStrToLower(value.string_value()) == "solve";
+}
+
 absl::StatusOr<Formula> Formula::Parse(const google::protobuf::Value& value,
                                        const Parameters& parameters, const std::string& field) {
   return Compile(value, parameters, field, false);

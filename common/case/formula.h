@@ -18,6 +18,9 @@ absl::Status CheckParameterName(const std::string& name, const std::string& fiel
 absl::StatusOr<double> EvaluateNumber(const std::string& text, const Parameters& parameters,
                                       const std::string& field);
 
+// Whether it is the word that asks for the initial pressure to be solved for.
+bool IsSolve(const google::protobuf::Value& value);
+
 // A number, or a formula in x, y, z, pi and the case's parameters. Evaluating changes the parser's
 // variables, so each thread needs its own copy.
 class Formula {

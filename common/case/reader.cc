@@ -58,12 +58,8 @@ absl::StatusOr<int> ReadEnum(const YamlNode& node, const EnumDescriptor& type,
                                       Suggestion(node.text, WordsOf(type))));
 }
 
-absl::Status ReadFormula(const YamlNode& node, const FieldDescriptor& field,
-                         const std::string& path, Value& value) {
+absl::Status ReadFormula(const YamlNode& node, const std::string& path, Value& value) {
   if (node.kind != YamlNode::Kind::kScalar) return WrongKind(node, path, "a number or a formula");
-  if (IsPlanned(field.containing_type()->name() + "." + field.name(), node.text)) {
-    return CaseError(path, node.text + " is not supported yet; give a number or a formula");
-  }
   if (double number = 0; absl::SimpleAtod(node.text, &number)) {
     value.set_number_value(number);
   } else {
@@ -232,7 +228,7 @@ class Reader {
       case FieldDescriptor::CPPTYPE_MESSAGE: {
         Message& child = field.is_repeated() ? *reflection.AddMessage(&message, &field)
                                              : *reflection.MutableMessage(&message, &field);
-        if (HoldsFormulas(field)) return ReadFormula(node, field, path, static_cast<Value&>(child));
+        if (HoldsFormulas(field)) return ReadFormula(node, path, static_cast<Value&>(child));
         CUMULO_RETURN_IF_ERROR(ReadMessage(node, path, child));
         auto* table = dynamic_cast<v1::Table*>(&child);
         return table == nullptr ? absl::OkStatus() : LoadTable(path, *table);

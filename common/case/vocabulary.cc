@@ -39,6 +39,7 @@ bool TakesBareWord(const google::protobuf::Descriptor& type) {
 const google::protobuf::FieldDescriptor* MainFieldOf(const google::protobuf::Descriptor& type) {
   static const std::map<std::string, std::string> main_fields = {{"Modulation", "formula"},
                                                                  {"StartFrom", "source"},
+                                                                 {"SurfaceOutput", "name"},
                                                                  {"Table", "file"},
                                                                  {"WindProfile", "formula"}};
   const auto found = main_fields.find(type.name());
@@ -50,15 +51,14 @@ bool HoldsFormulas(const google::protobuf::FieldDescriptor& field) {
 }
 
 bool IsDirection(const google::protobuf::FieldDescriptor& field) {
-  return field.name() == "axis" || absl::EndsWith(field.name(), "_direction");
+  return field.name() == "axis" || field.name() == "normal" ||
+         absl::EndsWith(field.name(), "_direction");
 }
 
 bool IsPlanned(const std::string& scope, const std::string& word) {
   static const std::map<std::string, std::set<std::string>> planned = {
       {"Case", {"refinement", "scalars", "resources"}},
       {"Fluid", {"specific_heat"}},
-
-      {"Initial.pressure", {"solve"}},
 
       {"Collision",
        {"cumulant4", "cumulant4_advection", "cascaded", "regularized", "mrt", "trt", "bgk"}},

@@ -27,7 +27,7 @@ bool HoldsFormulas(const google::protobuf::FieldDescriptor& field);
 bool IsDirection(const google::protobuf::FieldDescriptor& field);
 
 // Whether `word` is reserved for a feature that is not built yet. `scope` is the name of the
-// message for a key, of the enum for a value, and `Message.field` for a word in a formula's place.
+// message for a key, and of the enum for a value.
 bool IsPlanned(const std::string& scope, const std::string& word);
 
 // The field that a plain value in place of the whole message sets, if there is one.

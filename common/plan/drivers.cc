@@ -80,15 +80,14 @@ absl::Status SampleStart(const v1::Case& spec, const Lattice& lattice, const Geo
   CUMULO_ASSIGN_OR_RETURN(
       VectorFormula velocity,
       VectorFormula::Parse(initial.velocity(), spec.parameters(), "initial.velocity"));
-  CUMULO_ASSIGN_OR_RETURN(
-      Formula pressure, Formula::Parse(initial.pressure(), spec.parameters(), "initial.pressure"));
+  CUMULO_ASSIGN_OR_RETURN(Formula pressure, InitialPressure(spec));
   const bool uniform = velocity.constant() && pressure.constant();
   for (int i = 0; i < (uniform ? 1 : std::min<int64_t>(16384, 2 * lattice.cells())); ++i) {
     const Int3 cell = ScatteredCell(lattice, i);
     if (!uniform && !hints.is_fluid(cell)) continue;
     const Vec3 point = lattice.Center(cell);
     if (const double speed = Norm(velocity(point)); std::isfinite(speed)) speeds.Add(speed);
-    if (const double p = pressure(point); initial.has_pressure() && std::isfinite(p)) {
+    if (const double p = pressure(point); GivesPressure(spec) && std::isfinite(p)) {
       pressures.Add(p);
     }
   }
@@ -237,6 +236,15 @@ absl::StatusOr<Drivers> FindDrivers(const v1::Case& spec, const Lattice& lattice
   drivers.outlet_pressure_range = totals.outlet_means.count > 1 ? totals.outlets.spread() : 0;
   drivers.pressure_range = totals.pressures.spread();
   return drivers;
+}
+
+bool GivesPressure(const v1::Case& spec) {
+  return spec.initial().has_pressure() && !IsSolve(spec.initial().pressure());
+}
+
+absl::StatusOr<Formula> InitialPressure(const v1::Case& spec) {
+  if (!GivesPressure(spec)) return Formula();
+  return Formula::Parse(spec.initial().pressure(), spec.parameters(), "initial.pressure");
 }
 
 double FaceArea(const Lattice& lattice, int axis) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "common/case/formula.h"
 #include "common/plan/ports.h"
 
 namespace cumulo {
@@ -64,5 +65,10 @@ absl::Status NotFinite(const std::string& field, const Vec3& point, int dimensio
 
 // Such as "(0.5, 1)".
 std::string PointText(const Vec3& point, int dimensions);
+
+// Whether `initial.pressure` is a number or a formula.
+bool GivesPressure(const v1::Case& spec);
+// Zero unless the case gives it.
+absl::StatusOr<Formula> InitialPressure(const v1::Case& spec);
 
 }  // namespace cumulo

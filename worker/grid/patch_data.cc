@@ -9,7 +9,16 @@ namespace {
 constexpr double kSmoothBend = 0.2;
 constexpr double kFlatBend = 1e-3;
 
+// On a body the cells lie at all distances, while their speeds are those of one layer.
+bool IsLayered(const Surface& surface, const WallLaw& law) {
+  return !surface.plane && law.kind != WallLaw::kSlipLength;
+}
+
 }  // namespace
+
+double LawDistance(double distance, const Surface& surface, const WallLaw& law) {
+  return std::max(distance, IsLayered(surface, law) ? 0.5 : 0.05);
+}
 
 int CountDataRows(const PatchTile& tile, const Condition& condition) {
   if (tile.rule == Rule::kSlip) return 0;
@@ -65,13 +74,11 @@ void TileData::FillOrientation(int lane, int dimensions, std::span<const CutLink
   const WallView view = ViewWall(links, tile_.patch);
   for (int axis = 0; axis < 3; ++axis)
     At(layout_.normal + axis, lane) = static_cast<float>(view.normal[axis]);
-  // On a body the cells lie at all distances, while their speeds are those of one layer.
-  const bool layered = !surface.plane && law.kind != WallLaw::kSlipLength;
   // Attached 2D flow round a curved body has nothing to fix its circulation, and drifts.
   const bool flat_only = dimensions == 2 && law.kind == WallLaw::kAuto;
-  const bool edge = layered && view.bend > (flat_only ? kFlatBend : kSmoothBend);
+  const bool edge = IsLayered(surface, law) && view.bend > (flat_only ? kFlatBend : kSmoothBend);
   At(layout_.normal + 3, lane) =
-      edge ? 0 : static_cast<float>(std::max(view.distance, layered ? 0.5 : 0.05));
+      edge ? 0 : static_cast<float>(LawDistance(view.distance, surface, law));
 }
 
 double TileData::Inflow(int mode) const {

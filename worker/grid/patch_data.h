@@ -13,6 +13,9 @@ inline int RowOf(uint32_t directions, int direction) {
   return std::popcount(directions & ((1U << direction) - 1));
 }
 
+// The distance, in cells, at which a wall's law takes a first cell to be.
+double LawDistance(double distance, const Surface& surface, const WallLaw& law);
+
 // The rows of data that a tile takes.
 int CountDataRows(const PatchTile& tile, const Condition& condition);
 

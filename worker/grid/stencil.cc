@@ -8,34 +8,6 @@
 namespace cumulo {
 namespace {
 
-struct Nearby {
-  CellId id;
-  // From the point, in cells.
-  Vec3 offset;
-};
-
-// A point on a surface has a fluid cell within one cell's diagonal.
-bool IsClose(const Nearby& cell) { return Dot(cell.offset, cell.offset) <= 3; }
-
-// The fluid cells among the `2 * reach` nearest along each axis.
-std::vector<Nearby> FindNearby(const Grid& grid, const Vec3& point, int reach) {
-  const Lattice& lattice = grid.lattice();
-  const Vec3 at = lattice.Coordinates(point);
-  const int side = 2 * reach;
-  std::vector<Nearby> found;
-  for (int i = 0; i < side * side * (lattice.dimensions == 2 ? 1 : side); ++i) {
-    const Int3 index = {i % side, i / side % side, i / side / side};
-    Int3 cell = {};
-    Vec3 offset;
-    for (int axis = 0; axis < lattice.dimensions; ++axis) {
-      cell[axis] = static_cast<int>(std::floor(at[axis])) + 1 - reach + index[axis];
-      offset[axis] = cell[axis] - at[axis];
-    }
-    if (const CellId id = grid.IdOf(lattice.Wrap(cell)); id != 0) found.push_back({id, offset});
-  }
-  return found;
-}
-
 // How far the point lies behind the thin walls of a cell, in cells. On a wall it is before it.
 double DepthBehindWalls(const Grid& grid, const Nearby& cell) {
   constexpr double kOnWall = 1e-3;
@@ -82,8 +54,27 @@ std::vector<WeightedCell> Trilinear(const std::vector<Nearby>& corners) {
   return stencil;
 }
 
-// The value at the point of a quadratic that fits the cells by weighted least squares. The small
-// penalties on its terms settle those that the cells leave open, as in a narrow gap.
+}  // namespace
+
+std::vector<Nearby> FindNearby(const Grid& grid, const Vec3& point, int reach) {
+  const Lattice& lattice = grid.lattice();
+  const Vec3 at = lattice.Coordinates(point);
+  const int side = 2 * reach;
+  std::vector<Nearby> found;
+  for (int i = 0; i < side * side * (lattice.dimensions == 2 ? 1 : side); ++i) {
+    const Int3 index = {i % side, i / side % side, i / side / side};
+    Int3 cell = {};
+    Vec3 offset;
+    for (int axis = 0; axis < lattice.dimensions; ++axis) {
+      cell[axis] = static_cast<int>(std::floor(at[axis])) + 1 - reach + index[axis];
+      offset[axis] = cell[axis] - at[axis];
+    }
+    if (const CellId id = grid.IdOf(lattice.Wrap(cell)); id != 0) found.push_back({id, offset});
+  }
+  return found;
+}
+
+// The small penalties on the terms settle those that the cells leave open, as in a narrow gap.
 std::vector<WeightedCell> Fit(const std::vector<Nearby>& cells) {
   constexpr int kTerms = 10;
   using Terms = Eigen::Matrix<double, kTerms, 1>;
@@ -105,8 +96,6 @@ std::vector<WeightedCell> Fit(const std::vector<Nearby>& cells) {
   }
   return stencil;
 }
-
-}  // namespace
 
 std::vector<WeightedCell> MakeStencil(const Grid& grid, const Vec3& point) {
   const std::vector<Nearby> corners = OnSameSide(grid, FindNearby(grid, point, 1));

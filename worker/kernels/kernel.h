@@ -8,10 +8,15 @@
 #include "worker/kernels/boundary/gather.h"
 #include "worker/kernels/measure/copy_state.h"
 #include "worker/kernels/measure/fields.h"
+#include "worker/kernels/measure/layers.h"
 #include "worker/kernels/measure/means.h"
 #include "worker/kernels/measure/monitors.h"
 #include "worker/kernels/measure/probes.h"
 #include "worker/kernels/measure/quantities.h"
+#include "worker/kernels/measure/sections.h"
+#include "worker/kernels/measure/wall_sites.h"
+#include "worker/kernels/start/pressure.h"
+#include "worker/kernels/start/stress.h"
 #include "worker/kernels/sweep/sweep.h"
 
 namespace cumulo {
@@ -26,7 +31,9 @@ namespace cumulo {
 // The sweep alone has a loop of its own for each back end.
 struct Kernel : std::variant<Sweep, GatherLinks, ApplyLinks, DriveInlets, AbsorbWaves, SumMonitors,
                              SampleProbes, ReadFlow, WriteFlow, CopyState, SetClock, ReadQuantity,
-                             AddToMeans, AddToHistograms> {
+                             AddToMeans, AddToHistograms, MapCells, MarkCells, FindAcceleration,
+                             AddStress, PosePressure, TurnSearch, ApplyLaplacian, UpdateResidual,
+                             SumSections, SumPoints, SumLayers, SumWallSites> {
   using variant::variant;
 
   template <class F>

@@ -1,5 +1,7 @@
 cumulo_library(output
   SOURCES
+    csv.cc
+    drift.cc
     field_reader.cc
     field_series.cc
     flow_picture.cc
@@ -7,6 +9,7 @@ cumulo_library(output
     host_array.cc
     image.cc
     loads.cc
+    poly_data.cc
     result_folder.cc
     results.cc
     shedding.cc

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "common/case/wording.h"
+#include "worker/output/csv.h"
 
 namespace cumulo {
 namespace {
@@ -34,11 +34,10 @@ void History::Add(double time, const google::protobuf::Message& row) {
   std::map<int, Series>& series = series_[name];
   for (const FieldDescriptor* column : columns_) {
     csv_ += ',';
-    // Adding zero turns -0 into 0.
     const double value = reflection.GetDouble(row, column) + 0.0;
     const bool given = !column->has_presence() || reflection.HasField(row, column);
     if (!given || !std::isfinite(value)) continue;
-    csv_ += ShortestText(value);
+    csv_ += CsvNumber(value);
     series[column->number()].time.push_back(time);
     series[column->number()].value.push_back(value);
   }
@@ -68,6 +67,24 @@ void History::Summarize(const std::string& name, double average_from,
         ->MutableMessage(&summary, field)
         ->CopyFrom(StatisticOf(series, average_from));
   }
+}
+
+VectorSeries::VectorSeries(const History& history, const std::string& name, int first_field,
+                           double start)
+    : x_(history.Column(name, first_field).From(start)),
+      y_(history.Column(name, first_field + 1).From(start)),
+      z_(history.Column(name, first_field + 2).From(start)) {}
+
+Series VectorSeries::Along(const Vec3& direction) const {
+  Series series = x_;
+  for (size_t i = 0; i < series.size(); ++i) series.value[i] = Dot(At(i), direction);
+  return series;
+}
+
+double VectorSeries::MeanSize() const {
+  Series series = x_;
+  for (size_t i = 0; i < series.size(); ++i) series.value[i] = Norm(At(i));
+  return Mean(series);
 }
 
 }  // namespace cumulo

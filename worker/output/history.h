@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "common/vec3.h"
 #include "worker/output/statistics.h"
 
 namespace cumulo {
@@ -33,6 +34,22 @@ class History {
   // By name, then by field number.
   std::map<std::string, std::map<int, Series>> series_;
   std::string csv_;
+};
+
+// Three columns of a history with consecutive field numbers, from some time on.
+class VectorSeries {
+ public:
+  VectorSeries(const History& history, const std::string& name, int first_field, double start);
+
+  // False before the start, and when a component was not finite. The others need it.
+  bool complete() const { return x_.size() > 0 && x_.time == y_.time && x_.time == z_.time; }
+  Series Along(const Vec3& direction) const;
+  double MeanSize() const;
+
+ private:
+  Vec3 At(size_t i) const { return {x_.value[i], y_.value[i], z_.value[i]}; }
+
+  Series x_, y_, z_;
 };
 
 }  // namespace cumulo

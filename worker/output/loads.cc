@@ -1,11 +1,11 @@
 #include "worker/output/loads.h"
 
-#include <absl/strings/str_format.h>
+#include <absl/strings/str_cat.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "common/vec3.h"
+#include "worker/output/csv.h"
 #include "worker/output/shedding.h"
 
 namespace cumulo {
@@ -13,24 +13,11 @@ namespace {
 
 using Load = v1::BodySample;
 
-constexpr char kTotal[] = "total";
-constexpr char kDriftCode[] = "drag_drifts";
 // Shedding swings a force by more than this share of its size; rounding noise by far less.
 constexpr double kLeastSwing = 1e-3;
-// The change of mean drag, between the halves of the window, that deserves a warning.
-constexpr double kLeastDrift = 0.005;
 
 Vec3 ForceOf(const Load& load) { return {load.force_x(), load.force_y(), load.force_z()}; }
 Vec3 MomentOf(const Load& load) { return {load.moment_x(), load.moment_y(), load.moment_z()}; }
-
-struct ForceAxes {
-  explicit ForceAxes(const v1::Reference& reference)
-      : drag(Vec3::From(reference.drag_direction())),
-        lift(Vec3::From(reference.lift_direction())),
-        side(Cross(lift, drag)) {}
-
-  Vec3 drag, lift, side;
-};
 
 // The force whose coefficient is one; zero if the reference does not tell.
 double UnitForce(const v1::Case& resolved) {
@@ -46,7 +33,7 @@ Load Total(const v1::Sample& sample) {
     moment += MomentOf(load);
   }
   Load total;
-  total.set_name(kTotal);
+  total.set_name(kTotalName);
   total.set_force_x(force.x);
   total.set_force_y(force.y);
   total.set_force_z(force.z);
@@ -57,7 +44,7 @@ Load Total(const v1::Sample& sample) {
 }
 
 void SetCoefficients(const v1::Case& resolved, Load& load) {
-  const ForceAxes axes(resolved.reference());
+  const LoadAxes axes(resolved.reference());
   const double unit_force = UnitForce(resolved);
   if (unit_force == 0) return;
   load.set_drag_coefficient(Dot(ForceOf(load), axes.drag) / unit_force);
@@ -70,75 +57,41 @@ void SetCoefficients(const v1::Case& resolved, Load& load) {
   load.set_yaw_coefficient(Dot(MomentOf(load), axes.lift) / unit_moment);
 }
 
-// A body's force over the averaging window.
-class ForceWindow {
- public:
-  ForceWindow(const History& loads, const std::string& body, const v1::Case& resolved)
-      : resolved_(resolved), axes_(resolved.reference()) {
-    const double start = resolved.time().average_from();
-    x_ = loads.Column(body, Load::kForceXFieldNumber).From(start);
-    y_ = loads.Column(body, Load::kForceYFieldNumber).From(start);
-    z_ = loads.Column(body, Load::kForceZFieldNumber).From(start);
-  }
-
-  // False before the window, and when a component was not finite in it.
-  bool complete() const { return x_.size() > 0 && x_.time == y_.time && x_.time == z_.time; }
-
-  std::optional<double> Strouhal() const {
-    const v1::Reference& reference = resolved_.reference();
-    if (!reference.has_velocity() || !reference.has_length()) return std::nullopt;
-    const Series lift = Along(axes_.lift);
-    const Series side = Along(axes_.side);
-    const std::optional<double> frequency = SheddingFrequency(
-        RmsAboutMean(lift) >= RmsAboutMean(side) ? lift : side, kLeastSwing * Scale());
-    if (!frequency) return std::nullopt;
-    return *frequency * reference.length() / reference.velocity();
-  }
-
-  // As a share of the mean drag. A drag of next to nothing is judged by the whole force.
-  double DragDrift() const {
-    const Series drag = Along(axes_.drag);
-    const double drift = Drift(drag);
-    return drift == 0 ? 0 : drift / std::max(std::abs(Mean(drag)), 0.01 * Scale());
-  }
-
- private:
-  template <class Function>
-  Series Map(Function function) const {
-    Series series = x_;
-    for (size_t i = 0; i < series.size(); ++i) {
-      series.value[i] = function(Vec3{x_.value[i], y_.value[i], z_.value[i]});
-    }
-    return series;
-  }
-
-  Series Along(const Vec3& direction) const {
-    return Map([&](const Vec3& force) { return Dot(force, direction); });
-  }
-
+std::optional<double> Strouhal(const VectorSeries& force, const v1::Case& resolved) {
+  const v1::Reference& reference = resolved.reference();
+  if (!reference.has_velocity() || !reference.has_length()) return std::nullopt;
+  const LoadAxes axes(reference);
+  const Series lift = force.Along(axes.lift);
+  const Series side = force.Along(axes.side);
   // The force's mean size, or that of a small coefficient if there is hardly any force.
-  double Scale() const { return std::max(Mean(Map(Norm)), 1e-3 * UnitForce(resolved_)); }
+  const double scale = std::max(force.MeanSize(), 1e-3 * UnitForce(resolved));
+  const std::optional<double> frequency = SheddingFrequency(
+      RmsAboutMean(lift) >= RmsAboutMean(side) ? lift : side, kLeastSwing * scale);
+  if (!frequency) return std::nullopt;
+  return *frequency * reference.length() / reference.velocity();
+}
 
-  const v1::Case& resolved_;
-  ForceAxes axes_;
-  Series x_, y_, z_;
-};
-
-// One warning for all bodies, since a bed of spheres has hundreds. `drifts` is by body.
-void WarnOfDrift(const std::map<std::string, double>& drifts, v1::Summary& summary) {
-  auto& warnings = *summary.mutable_warnings();
-  const auto stale = std::ranges::find(warnings, kDriftCode, &v1::Warning::code);
-  if (stale != warnings.end()) warnings.erase(stale);
-  if (drifts.empty()) return;
-  const auto& [body, drift] = *std::ranges::max_element(
-      drifts, {}, [](const auto& entry) { return std::abs(entry.second); });
-  v1::Warning& warning = *warnings.Add();
-  warning.set_code(kDriftCode);
-  warning.set_message(absl::StrFormat(
-      "the mean drag of %s still drifts: it changes by %+.1f%% from the first half of the "
-      "averaging window to the second%s; raise time.end and time.average_from",
-      body, 100 * drift,
-      drifts.size() > 1 ? absl::StrFormat(" (%d bodies drift in all)", drifts.size()) : ""));
+void AddSpectra(const std::string& body, const VectorSeries& force, const v1::Case& resolved,
+                std::string& csv) {
+  const v1::Reference& reference = resolved.reference();
+  const LoadAxes axes(reference);
+  // Dividing by a reference value that is missing leaves a column empty.
+  const double unit = UnitForce(resolved);
+  const double passage = reference.has_length() ? reference.length() / reference.velocity() : NAN;
+  std::vector<Spectrum> spectra;
+  for (const Vec3& way : {Vec3::Unit(0), Vec3::Unit(1), Vec3::Unit(2), axes.drag / unit,
+                          axes.lift / unit, axes.side / unit}) {
+    spectra.push_back(SpectrumOf(force.Along(way)));
+  }
+  for (size_t k = 1; k < spectra[0].density.size(); ++k) {
+    const double frequency = k * spectra[0].spacing;
+    absl::StrAppend(&csv, CsvNumber(frequency), ",", CsvText(body), ",",
+                    CsvNumber(frequency * passage));
+    for (const Spectrum& spectrum : spectra) {
+      absl::StrAppend(&csv, ",", CsvNumber(spectrum.density[k]));
+    }
+    csv += '\n';
+  }
 }
 
 }  // namespace
@@ -152,22 +105,30 @@ void CompleteLoads(const v1::Case& resolved, v1::Sample& sample) {
 
 void SummarizeLoads(const History& loads, const v1::Case& resolved, v1::Summary& summary) {
   const std::vector<std::string> names = loads.Names();
-  std::map<std::string, double> drifts;
   // `source` differs from `name` for the total of a single body, which has no rows of its own.
   const auto summarize = [&](const std::string& name, const std::string& source) {
     v1::BodySummary& body = (*summary.mutable_bodies())[name];
     loads.Summarize(source, resolved.time().average_from(), body);
     body.clear_strouhal();
-    const ForceWindow window(loads, source, resolved);
-    if (!window.complete()) return;
-    if (const std::optional<double> strouhal = window.Strouhal()) body.set_strouhal(*strouhal);
-    const double drift = window.DragDrift();
-    if (name != kTotal && std::abs(drift) > kLeastDrift) drifts[name] = drift;
+    const VectorSeries force(loads, source, Load::kForceXFieldNumber,
+                             resolved.time().average_from());
+    if (!force.complete()) return;
+    if (const auto strouhal = Strouhal(force, resolved)) body.set_strouhal(*strouhal);
   };
   for (const std::string& name : names) summarize(name, name);
   // A body sorts before its parts.
-  if (!names.empty() && std::ranges::count(names, kTotal) == 0) summarize(kTotal, names[0]);
-  WarnOfDrift(drifts, summary);
+  if (!names.empty() && std::ranges::count(names, kTotalName) == 0) summarize(kTotalName, names[0]);
+}
+
+std::string SpectraCsv(const History& loads, const v1::Case& resolved) {
+  std::string csv =
+      "frequency,body,strouhal,force_x,force_y,force_z,drag_coefficient,lift_coefficient,"
+      "side_coefficient\n";
+  for (const std::string& body : loads.Names()) {
+    const VectorSeries force(loads, body, Load::kForceXFieldNumber, resolved.time().average_from());
+    if (force.complete()) AddSpectra(body, force, resolved, csv);
+  }
+  return csv;
 }
 
 }  // namespace cumulo

@@ -1,6 +1,7 @@
 #include "worker/output/results.h"
 
 #include "common/case/case_file.h"
+#include "worker/output/drift.h"
 #include "worker/output/flow_picture.h"
 #include "worker/output/loads.h"
 
@@ -17,6 +18,12 @@ const v1::Sample& Results::Record(v1::Sample sample) {
   for (const auto& row : sample.probes()) probes_.Add(sample.time(), row);
   for (const auto& row : sample.boundaries()) boundaries_.Add(sample.time(), row);
   if (sample.has_monitors()) monitors_.Add(sample.time(), sample.monitors());
+  if (sample.monitors().has_pressure_residual()) {
+    pressure_solve_.emplace().set_residual(sample.monitors().pressure_residual());
+    pressure_solve_->set_iterations(sample.monitors().pressure_iterations());
+  }
+  pressure_level_.time.push_back(sample.time());
+  pressure_level_.value.push_back(sample.pressure_level());
   newest_ = std::move(sample);
   return newest_;
 }
@@ -32,17 +39,30 @@ absl::Status Results::Flush() {
   status.Update(folder_.Write("forces.csv", loads_.csv()));
   status.Update(folder_.Write("probes.csv", probes_.csv()));
   status.Update(folder_.Write("monitors.csv", monitors_.csv()));
+  status.Update(folder_.Write("boundaries.csv", boundaries_.csv()));
+  status.Update(folder_.Write("spectra.csv", SpectraCsv(loads_, Windowed())));
   status.Update(folder_.Wait());
   return status;
 }
 
 std::vector<std::string> Results::TakeFinishedFiles() { return folder_.TakeFinished(); }
 
+v1::Statistic Results::PressureLevel() const {
+  return pressure_level_.size() > 0 ? StatisticOf(pressure_level_, average_from_) : v1::Statistic();
+}
+
+v1::Case Results::Windowed() const {
+  v1::Case windowed = resolved_;
+  windowed.mutable_time()->set_average_from(average_from_);
+  return windowed;
+}
+
 void Results::Summarize(v1::Summary& summary) const {
   const double start = average_from_;
-  v1::Case windowed = resolved_;
-  windowed.mutable_time()->set_average_from(start);
+  const v1::Case windowed = Windowed();
   SummarizeLoads(loads_, windowed, summary);
+  WarnOfDrift({loads_, boundaries_, probes_, monitors_}, windowed, summary);
+  if (pressure_solve_) *summary.mutable_pressure_solve() = *pressure_solve_;
   for (const std::string& name : probes_.Names()) {
     probes_.Summarize(name, start, (*summary.mutable_probes())[name]);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,9 @@ class Results {
 
   ResultFolder& folder() { return folder_; }
 
+  // The statistic of the samples' pressure level.
+  v1::Statistic PressureLevel() const;
+
   // Moves the start of the averaging window.
   void AverageFrom(double time) { average_from_ = time; }
 
@@ -44,10 +48,15 @@ class Results {
   void Summarize(v1::Summary& summary) const;
 
  private:
+  // The case, with the averaging window as it now is.
+  v1::Case Windowed() const;
+
   v1::Case resolved_;
   double average_from_ = resolved_.time().average_from();
   ResultFolder folder_;
   v1::Sample newest_;
+  Series pressure_level_;
+  std::optional<v1::PressureSolve> pressure_solve_;
   History loads_{*v1::BodySample::descriptor(), "body"};
   History probes_{*v1::ProbeSample::descriptor(), "probe"};
   History boundaries_{*v1::BoundarySample::descriptor(), "boundary"};

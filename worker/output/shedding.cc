@@ -62,8 +62,8 @@ bool DiesAway(const Series& swing) {
 }
 
 // The power under a Hann window, from zero up to half the sampling rate.
-std::vector<double> PowerSpectrum(const std::vector<double>& values) {
-  const size_t size = std::bit_ceil(kPadding * values.size());
+std::vector<double> PowerSpectrum(const std::vector<double>& values, size_t padding) {
+  const size_t size = std::bit_ceil(padding * values.size());
   std::vector<std::complex<double>> windowed(size), transform(size);
   for (size_t i = 0; i < values.size(); ++i) windowed[i] = Hann(i, values.size()) * values[i];
   kissfft<double>(size, /*inverse=*/false).transform(windowed.data(), transform.data());
@@ -95,7 +95,7 @@ std::optional<double> SheddingFrequency(const Series& force, double least_rms) {
   RemoveTrend(swing.value);
   if (RmsAboutMean(swing) <= least_rms || DiesAway(swing)) return std::nullopt;
 
-  const std::vector<double> power = PowerSpectrum(swing.value);
+  const std::vector<double> power = PowerSpectrum(swing.value, kPadding);
   const size_t highest = std::ranges::max_element(power) - power.begin();
   if (highest == 0 || highest > 2 * power.size() / kFewestSamplesPerPeriod) return std::nullopt;
   const double peak = RefinedPeak(power, highest);
@@ -107,6 +107,19 @@ std::optional<double> SheddingFrequency(const Series& force, double least_rms) {
   const double share = PowerShare(power, peak, std::max(0.2 * peak, 1.5 * bins_per_period));
   if (periods >= kFewestPeriods && share >= 0.35 + 1 / periods) return periods / swing.duration();
   return std::nullopt;
+}
+
+Spectrum SpectrumOf(const Series& series) {
+  if (series.size() < kFewestSamples) return {};
+  Series swing = Resampled(series);
+  RemoveTrend(swing.value);
+  std::vector<double> power = PowerSpectrum(swing.value, 1);
+  const double intervals = static_cast<double>(swing.size()) - 1;
+  const double rate = intervals / swing.duration();
+  // The mean square of a Hann window is 3/8.
+  for (double& value : power) value *= 2 / (rate * intervals * 3 / 8);
+  power[0] /= 2;
+  return {rate / (2.0 * power.size()), power};
 }
 
 }  // namespace cumulo

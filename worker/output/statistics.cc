@@ -27,6 +27,12 @@ Series Range(const Series& series, size_t begin, size_t end) {
           {series.value.begin() + begin, series.value.begin() + end}};
 }
 
+// A transient swells the uncertainty of its own half, so the quieter half tells the noise.
+double Noise(const Series& series) {
+  return std::min(Uncertainty(series.Part(0, 2)), Uncertainty(series.Part(1, 2)))
+      .value_or(HUGE_VAL);
+}
+
 }  // namespace
 
 Series Series::From(double start) const {
@@ -87,14 +93,18 @@ v1::Statistic StatisticOf(const Series& series, double average_from) {
   return statistic;
 }
 
-double Drift(const Series& series) {
+double Drift(const Series& series, size_t among) {
   if (series.size() == 0) return 0;
-  const Series first = series.Part(0, 2);
-  const Series second = series.Part(1, 2);
-  // A transient swells the uncertainty of its own half, so the quieter half tells the noise.
-  const std::optional<double> noise = std::min(Uncertainty(first), Uncertainty(second));
-  const double change = Mean(second) - Mean(first);
-  return noise && std::abs(change) > kDriftUncertainties * *noise ? change : 0;
+  const double change = Mean(series.Part(1, 2)) - Mean(series.Part(0, 2));
+  if (!(std::abs(change) > kDriftUncertainties * Noise(series))) return 0;
+  // Among many series the bar is higher, as the tail of Student's t falls with the power of its
+  // degrees of freedom. A steady slope would never clear it if it counted as noise.
+  Series level = series;
+  for (size_t i = 0; i < level.size(); ++i) {
+    level.value[i] -= 2 * change * (level.time[i] - level.time[0]) / level.duration();
+  }
+  const double bar = kDriftUncertainties * std::pow(among, 1. / kSlowModes);
+  return among == 1 || std::abs(change) > bar * Noise(level) ? change : 0;
 }
 
 }  // namespace cumulo

@@ -30,6 +30,7 @@ v1::Statistic StatisticOf(const Series& series, double average_from);
 std::optional<double> Uncertainty(const Series& series);
 
 // The change of the mean from the first half to the second, or zero if fluctuations explain it.
-double Drift(const Series& series);
+// Among this many series, chance gives one of them a change about once in a hundred times.
+double Drift(const Series& series, size_t among = 1);
 
 }  // namespace cumulo

@@ -26,9 +26,13 @@ cumulo_library(solver
     instruments/mean_fields.cc
     instruments/mean_image.cc
     instruments/phase_means.cc
+    instruments/plane_averages.cc
+    instruments/point_means.cc
     instruments/running_means.cc
     instruments/speed_histograms.cc
     instruments/steadiness.cc
+    instruments/surface_writer.cc
+    instruments/wall_units.cc
     level.cc
     level_state.cc
     mapped_file.cc
@@ -38,6 +42,7 @@ cumulo_library(solver
     schedule.cc
     setup.cc
     simulation.cc
+    start_up.cc
     time_loop.cc
   PUBLIC cumulo_grid cumulo_kernels cumulo_output cumulo_system
   PRIVATE Boost::headers TBB::tbb ZLIB::ZLIB)

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "worker/solver/start_up.h"
 #include "worker/solver/transfer.h"
 
 namespace cumulo {
@@ -19,9 +20,8 @@ class InitialFlow {
     CUMULO_ASSIGN_OR_RETURN(
         flow.velocity_,
         VectorFormula::Parse(spec.initial().velocity(), spec.parameters(), "initial.velocity"));
-    CUMULO_ASSIGN_OR_RETURN(flow.pressure_, Formula::Parse(spec.initial().pressure(),
-                                                           spec.parameters(), "initial.pressure"));
-    if (spec.initial().has_pressure()) flow.base_pressure_ = setup.plan.drivers.base_pressure;
+    CUMULO_ASSIGN_OR_RETURN(flow.pressure_, InitialPressure(spec));
+    if (GivesPressure(spec)) flow.base_pressure_ = setup.plan.drivers.base_pressure;
     if (setup.earlier_flow) {
       flow.earlier_ = &*setup.earlier_flow;
       flow.base_pressure_ = PressureAtOutlets(setup);
@@ -62,9 +62,7 @@ class InitialFlow {
 
 }  // namespace
 
-absl::Status Initialize(Device& device, const Setup& setup, Level& level) {
-  if (!setup.resolved.has_initial() && setup.resolved.acceleration().empty())
-    return absl::OkStatus();
+absl::Status WriteEquilibrium(Device& device, const Setup& setup, Level& level) {
   const Lattice& lattice = setup.plan.lattice;
   const Units& units = setup.plan.units;
   CUMULO_ASSIGN_OR_RETURN(InitialFlow initial, InitialFlow::Of(setup));
@@ -95,6 +93,19 @@ absl::Status Initialize(Device& device, const Setup& setup, Level& level) {
   return NotFinite(
       std::isfinite(initial.At(point).pressure) ? "initial.velocity" : "initial.pressure", point,
       lattice.dimensions);
+}
+
+absl::Status Initialize(Device& device, const Setup& setup, Level& level, v1::Monitors* monitors) {
+  const v1::Case& spec = setup.resolved;
+  if (!spec.has_initial() && spec.acceleration().empty()) return absl::OkStatus();
+  CUMULO_RETURN_IF_ERROR(WriteEquilibrium(device, setup, level));
+  if (!spec.has_initial()) return absl::OkStatus();
+  const std::optional<v1::PressureSolve> solve = CompleteStart(device, setup, level);
+  if (solve && monitors != nullptr) {
+    monitors->set_pressure_residual(solve->residual());
+    monitors->set_pressure_iterations(solve->iterations());
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace cumulo

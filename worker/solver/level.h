@@ -37,6 +37,8 @@ class Level {
     return step_ == first_step_ ? nullptr : states_[1 - step_ % 2].data();
   }
   const Relaxation& relaxation() const { return relaxation_; }
+  // The next step writes it. Whoever borrows it before the first step leaves it zero.
+  float* spare_state() const { return states_[1 - step_ % 2].data(); }
   const BrickView& bricks() const { return bricks_; }
   const BodyForce& force() const { return force_; }
   const Boundaries& boundaries() const { return boundaries_; }

@@ -92,8 +92,7 @@ class PatchMaker {
     control.flow = setup_.links.patch_sizes[patch].inflow;
     if (setup_.conditions[patch].driven) AddDrive(patch);
     const bool starts_with_sound = spec_.initial().pressure().has_string_value() &&
-                                   spec_.initial().pressure().string_value() != "solve" &&
-                                   !inlet.has_modulation();
+                                   !IsSolve(spec_.initial().pressure()) && !inlet.has_modulation();
     if (inlet.has_turbulence() || (Sealed() && control.flow != 0)) {
       control.kind = Control::kBalance;
     } else if (inlet.has_absorbs_sound() ? inlet.absorbs_sound() : starts_with_sound) {

@@ -10,19 +10,6 @@ namespace {
 
 constexpr size_t kBatchBytes = 128 << 10;
 
-std::vector<int> FirstCells(const std::vector<std::vector<WeightedCell>>& stencils) {
-  std::vector<int> first = {0};
-  for (const auto& stencil : stencils)
-    first.push_back(first.back() + static_cast<int>(stencil.size()));
-  return first;
-}
-
-std::vector<WeightedCell> Joined(const std::vector<std::vector<WeightedCell>>& stencils) {
-  std::vector<WeightedCell> cells;
-  for (const auto& stencil : stencils) cells.insert(cells.end(), stencil.begin(), stencil.end());
-  return cells;
-}
-
 // A 2D case has no z component but rounding.
 Vec3 InPlane(Vec3 vector, const Setup& setup) {
   if (setup.plan.lattice.dimensions == 2) vector.z = 0;
@@ -78,10 +65,13 @@ Sampler::Sampler(Device& device, const Setup& setup, Level& level)
     : device_(device),
       setup_(setup),
       level_(level),
-      first_probe_cell_(device, FirstCells(setup.stencils)),
-      probe_cells_(device, Joined(setup.stencils)),
-      probes_offset_(sizeof(MonitorTotals) + setup.surfaces.size() * sizeof(PatchTotals)),
-      row_bytes_(probes_offset_ + setup.stencils.size() * sizeof(Flow<float>)),
+      first_probe_cell_(device, setup.gauges.probes.first),
+      probe_cells_(device, setup.gauges.probes.cells),
+      section_of_tile_(device, setup.gauges.sections.section_of_tile),
+      section_cells_(device, setup.gauges.sections.cells),
+      sections_offset_(sizeof(MonitorTotals) + setup.surfaces.size() * sizeof(PatchTotals)),
+      probes_offset_(sections_offset_ + setup.gauges.sections.areas.size() * sizeof(SectionTotals)),
+      row_bytes_(probes_offset_ + setup.gauges.probes.size() * sizeof(Flow<float>)),
       capacity_(static_cast<int>(std::max<size_t>(2, kBatchBytes / row_bytes_))),
       memory_(device, capacity_ * row_bytes_),
       readback_(device.MakeReadback(memory_.bytes())) {}
@@ -90,6 +80,7 @@ void Sampler::Measure(int steps, absl::FunctionRef<void()> after_each_step) {
   std::byte* row = memory_.data() + rows_.size() * row_bytes_;
   for (int i = 0; i < steps; ++i) {
     level_.Step(reinterpret_cast<PatchTotals*>(row + sizeof(MonitorTotals)));
+    AddToSections(row);
     after_each_step();
   }
   rows_.push_back({level_.step(), steps});
@@ -102,15 +93,23 @@ void Sampler::Measure(int steps, absl::FunctionRef<void()> after_each_step) {
       .force = level_.force(),
       .inverse_expected_speed = 1 / static_cast<float>(setup_.plan.timing.expected_speed),
       .totals = reinterpret_cast<MonitorTotals*>(row)});
-  if (setup_.stencils.empty()) return;
-  device_.Launch(
-      SampleProbes{.items = static_cast<int64_t>(setup_.stencils.size()),
-                   .bytes = static_cast<int64_t>(probe_cells_.size()) * ReadFlow::kBytesACell,
-                   .state = level_.state(),
-                   .force = level_.force(),
-                   .first = first_probe_cell_.data(),
-                   .cells = probe_cells_.data(),
-                   .samples = reinterpret_cast<Flow<float>*>(row + probes_offset_)});
+  if (probe_cells_.size() == 0) return;
+  device_.Launch(SampleProbes{
+      .items = static_cast<int64_t>(setup_.gauges.probes.size()),
+      .bytes = static_cast<int64_t>(probe_cells_.size()) * ReadFlow::kBytesACell,
+      .flow = {level_.state(), level_.force(), first_probe_cell_.data(), probe_cells_.data()},
+      .samples = reinterpret_cast<Flow<float>*>(row + probes_offset_)});
+}
+
+void Sampler::AddToSections(std::byte* row) {
+  if (section_cells_.size() == 0) return;
+  device_.Launch(SumSections{.items = static_cast<int64_t>(section_of_tile_.size()),
+                             .bytes = static_cast<int64_t>(2 * section_cells_.bytes()),
+                             .state = level_.state(),
+                             .force = level_.force(),
+                             .section_of_tile = section_of_tile_.data(),
+                             .cells = section_cells_.data(),
+                             .totals = reinterpret_cast<SectionTotals*>(row + sections_offset_)});
 }
 
 void Sampler::Send() {
@@ -134,6 +133,8 @@ Reading Sampler::Read(const Row& row, const std::byte* bytes) const {
   const auto* totals = reinterpret_cast<const PatchTotals*>(bytes + sizeof(MonitorTotals));
   reading.mean_density -= level_.boundaries().Read(totals[0], PatchTotals::kDensityOffset) /
                           std::max(row.measured_steps, 1);
+  const Units& units = setup_.plan.units;
+  reading.sample.set_pressure_level(units.Pressure(-reading.mean_density) - units.Pressure(0));
   const auto* flows = reinterpret_cast<const Flow<float>*>(bytes + probes_offset_);
   for (int i = 0; i < setup_.resolved.probes_size(); ++i) ReadProbe(i, flows[i], setup_, reading);
   if (row.measured_steps == 0) return reading;
@@ -154,6 +155,8 @@ Reading Sampler::Read(const Row& row, const std::byte* bytes) const {
   for (int body = 0; body < std::ssize(of_body); ++body) {
     ReadPatch(kFaces + body, of_body[body], row.measured_steps, reading);
   }
+  ReadSections(reinterpret_cast<const SectionTotals*>(bytes + sections_offset_), row.measured_steps,
+               reading);
   return reading;
 }
 
@@ -190,6 +193,25 @@ void Sampler::ReadPatch(int patch, const PatchTotals& totals, int steps, Reading
   body.set_moment_x(moment.x);
   body.set_moment_y(moment.y);
   body.set_moment_z(moment.z);
+}
+
+void Sampler::ReadSections(const SectionTotals* totals, int steps, Reading& reading) const {
+  const Units& units = setup_.plan.units;
+  const std::vector<double>& areas = setup_.gauges.sections.areas;
+  const auto mean = [&](Total total) { return Signed(total) / SectionTotals::kUnits / steps; };
+  const auto density = [&](int i) { return mean(totals[i].excess_density) / areas[i]; };
+  const int own = setup_.resolved.sections_size();
+  for (v1::BoundarySample& face : *reading.sample.mutable_boundaries()) {
+    const auto index = std::ranges::find(kFaceNames, face.name()) - kFaceNames.begin();
+    if (index == kFaces || areas[own + index] == 0) continue;
+    face.set_pressure(face.pressure() + units.Pressure(density(own + index)) - units.Pressure(0));
+  }
+  for (int i = 0; i < own; ++i) {
+    v1::BoundarySample& section = *reading.sample.add_boundaries();
+    section.set_name(setup_.resolved.sections(i).name());
+    section.set_flow_rate(units.flow_rate() * mean(totals[i].mass_flux));
+    section.set_pressure(units.Pressure(density(i) - reading.mean_density));
+  }
 }
 
 }  // namespace cumulo

@@ -42,15 +42,20 @@ class Sampler {
     int measured_steps;
   };
 
+  void AddToSections(std::byte* row);
   Reading Read(const Row& row, const std::byte* bytes) const;
   void ReadPatch(int patch, const PatchTotals& totals, int steps, Reading& reading) const;
+  void ReadSections(const SectionTotals* totals, int steps, Reading& reading) const;
 
   Device& device_;
   const Setup& setup_;
   Level& level_;
   Buffer<int> first_probe_cell_;
   Buffer<WeightedCell> probe_cells_;
-  // A row is the MonitorTotals, the PatchTotals and the probes' flows.
+  Buffer<int> section_of_tile_;
+  Buffer<SectionCell> section_cells_;
+  // A row is the MonitorTotals, the PatchTotals, the SectionTotals and the probes' flows.
+  size_t sections_offset_;
   size_t probes_offset_;
   size_t row_bytes_;
   int capacity_;

@@ -6,7 +6,6 @@
 #include "common/case/surroundings.h"
 #include "worker/grid/motion.h"
 #include "worker/grid/pockets.h"
-#include "worker/grid/stencil.h"
 #include "worker/grid/survey.h"
 #include "worker/solver/capacity.h"
 #include "worker/solver/resolve.h"
@@ -49,17 +48,6 @@ absl::StatusOr<EarlierFlow> ReadEarlierFlow(const v1::Case& spec, const InputFil
   const auto file = files.find(spec.initial().from().digest());
   if (file == files.end()) return CaseError("initial.from", "names no job or uploaded field");
   return EarlierFlow::Read(file->second, lattice);
-}
-
-absl::Status AddStencils(const v1::Case& spec, Setup& setup) {
-  for (int i = 0; i < spec.probes_size(); ++i) {
-    setup.stencils.push_back(MakeStencil(*setup.grid, Vec3::From(spec.probes(i).point())));
-    if (setup.stencils.back().empty()) {
-      return CaseError(absl::StrCat("probes[", i, "].point"),
-                       "it lies inside a body; move it into the fluid, or onto the surface");
-    }
-  }
-  return absl::OkStatus();
 }
 
 // Chooses the time step, and packs the links for it.
@@ -114,8 +102,11 @@ absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& given,
   CUMULO_RETURN_IF_ERROR(CheckBodies(lattice, scene, solids, cut, setup.surfaces));
   CUMULO_RETURN_IF_ERROR(DropPockets(setup.surfaces, solids, *grid, cut, setup.warnings));
   CUMULO_RETURN_IF_ERROR(CheckFaces(lattice, cut, setup.surfaces));
-  CUMULO_RETURN_IF_ERROR(AddStencils(spec, setup));
   GeometryHints hints = Survey(*setup.grid, solids, cut, setup.surfaces);
+  const Sight sight(*setup.grid, solids);
+  CUMULO_ASSIGN_OR_RETURN(setup.gauges,
+                          PlaceGauges({spec, scene, setup.surfaces, *setup.grid, sight}, cut));
+  if (spec.has_initial()) setup.closed_faces = FindClosedFaces(*setup.grid, cut, setup.surfaces);
   if (spec.initial().has_from()) {
     CUMULO_ASSIGN_OR_RETURN(setup.earlier_flow, ReadEarlierFlow(spec, files, lattice));
     hints.start_speed = setup.earlier_flow->SpeedToAllowFor(outline_plan.drivers.given_speed);

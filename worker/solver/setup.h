@@ -5,9 +5,10 @@
 
 #include "common/plan/plan.h"
 #include "worker/geometry/scene.h"
+#include "worker/grid/closed_faces.h"
+#include "worker/grid/gauges.h"
 #include "worker/grid/link_tables.h"
 #include "worker/kernels/device.h"
-#include "worker/kernels/measure/probes.h"
 #include "worker/solver/earlier_flow.h"
 
 namespace cumulo {
@@ -23,8 +24,9 @@ struct Setup {
   std::vector<Surface> surfaces;
   std::vector<Condition> conditions;
   LinkTables links;
-  // By probe.
-  std::vector<std::vector<WeightedCell>> stencils;
+  // Only if the case has an initial flow.
+  std::vector<ClosedFace> closed_faces;
+  Gauges gauges;
   // By body, and of them all, in m^3.
   std::vector<double> volumes;
   double total_volume = 0;

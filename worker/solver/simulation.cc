@@ -51,7 +51,7 @@ class LatticeSimulation : public Simulation {
   }
 
   absl::Status Start() {
-    CUMULO_RETURN_IF_ERROR(Initialize(device_, setup_, level_));
+    CUMULO_RETURN_IF_ERROR(Initialize(device_, setup_, level_, &start_monitors_));
     CUMULO_RETURN_IF_ERROR(Finish());
     setup_seconds_ = SecondsSince(start_);
     return absl::OkStatus();
@@ -157,6 +157,7 @@ class LatticeSimulation : public Simulation {
     Samples samples;
     for (Reading& reading : readings) {
       CUMULO_RETURN_IF_ERROR(watch_.Inspect(reading));
+      if (reading.sample.step() == 0) reading.sample.mutable_monitors()->MergeFrom(start_monitors_);
       samples.push_back(Record(std::move(reading.sample)));
     }
     return samples;
@@ -246,6 +247,8 @@ class LatticeSimulation : public Simulation {
   Results results_;
   Instruments instruments_;
   TimeLoop loop_;
+  // What the start-up adds to the first sample.
+  v1::Monitors start_monitors_;
   // Every sample, as a checkpoint holds them.
   std::string history_;
   // That of the last checkpoint.

@@ -158,7 +158,8 @@ TEST_F(FieldsTest, ReportsAFailedWriteAndKeepsTheOtherFiles) {
   EXPECT_THAT(results.Flush(), FailsWith("fields"));
   EXPECT_THAT(series.Add(0, Flat()), FailsWith("fields"));
   EXPECT_THAT(results.TakeFinishedFiles(),
-              ElementsAre("case.resolved.yaml", "forces.csv", "probes.csv", "monitors.csv"));
+              ElementsAre("case.resolved.yaml", "forces.csv", "probes.csv", "monitors.csv",
+                          "boundaries.csv", "spectra.csv"));
 }
 
 TEST_F(FieldsTest, DrawsEachPlaneTheRightWayUp) {

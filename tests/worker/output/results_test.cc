@@ -5,7 +5,9 @@
 #include <cmath>
 #include <functional>
 #include <numbers>
+#include <numeric>
 
+#include "tests/support/csv_table.h"
 #include "tests/support/files.h"
 #include "tests/support/status.h"
 
@@ -75,8 +77,9 @@ class ResultsTest : public testing::Test {
 
 TEST_F(ResultsTest, WritesHeadersAloneBeforeAnySample) {
   EXPECT_EQ(File(results, "forces.csv"), kForcesHeader);
-  EXPECT_THAT(results.TakeFinishedFiles(), testing::ElementsAre("case.resolved.yaml", "forces.csv",
-                                                                "probes.csv", "monitors.csv"));
+  EXPECT_THAT(results.TakeFinishedFiles(),
+              testing::ElementsAre("case.resolved.yaml", "forces.csv", "probes.csv", "monitors.csv",
+                                   "boundaries.csv", "spectra.csv"));
   EXPECT_THAT(results.TakeFinishedFiles(), testing::IsEmpty());
   EXPECT_EQ(File(results, "probes.csv"), "time,probe,velocity_x,velocity_y,velocity_z,pressure\n");
   EXPECT_THAT(File(results, "monitors.csv"),
@@ -136,7 +139,8 @@ TEST_F(ResultsTest, SummarizesProbesFacesAndMeanVelocityOverTheWindow) {
   EXPECT_EQ(summary.mean_velocity().y().last(), 30);
   EXPECT_THAT(summary.bodies(), testing::IsEmpty());
   EXPECT_THAT(File(results, "probes.csv"), EndsWith("\n10,p,0,0,0,10\n"));
-  EXPECT_THAT(File(results, "monitors.csv"), EndsWith("\n10,0,0,0,0,30,0\n"));
+  EXPECT_THAT(File(results, "monitors.csv"), EndsWith("\n10,0,0,0,0,30,0,\n"));
+  EXPECT_THAT(File(results, "boundaries.csv"), EndsWith("\n10,x_max,20,0,,,\n"));
 }
 
 TEST_F(ResultsTest, TakesStrouhalFromTheLargerSwing) {
@@ -163,8 +167,52 @@ TEST_F(ResultsTest, FindsNeitherSheddingNorDriftInASettledFlow) {
 TEST_F(ResultsTest, WarnsOnceOfDriftingDrag) {
   const v1::Summary summary = SummaryOf([](double t) { return Vec3{57.5 - t, 0, 0}; });
   ASSERT_EQ(summary.warnings_size(), 2);
-  EXPECT_EQ(summary.warnings(1).code(), "drag_drifts");
-  EXPECT_THAT(summary.warnings(1).message(), HasSubstr("wing still drifts: it changes by -5.0%"));
+  EXPECT_EQ(summary.warnings(1).code(), "mean_drifts");
+  EXPECT_THAT(summary.warnings(1).message(),
+              HasSubstr("drag on wing, 50 N, still drifts: it changes by -2.5"));
+}
+
+TEST_F(ResultsTest, WarnsOfDriftingLiftButNotOfOneThatIsAboutZero) {
+  EXPECT_EQ(SummaryOf([](double t) { return Vec3{10, 1e-4 * t, -1e-3 * t}; }).warnings_size(), 1);
+  for (int i = 1; i <= 500; ++i) results.Record(Loaded(10 + i / 50., {"wing"}, {10, 0, i / 500.}));
+  v1::Summary summary;
+  results.Summarize(summary);
+  ASSERT_EQ(summary.warnings_size(), 1);
+  EXPECT_THAT(summary.warnings(0).message(), HasSubstr("lift on wing"));
+}
+
+TEST_F(ResultsTest, NamesTheWorstOfTheFacesAndProbesThatDrift) {
+  for (int i = 0; i <= 100; ++i) {
+    v1::Sample sample;
+    sample.set_time(i / 10.);
+    v1::ProbeSample& probe = *sample.add_probes();
+    probe.set_name("p");
+    probe.set_velocity_x(2 + 1e-3 * i);
+    probe.set_velocity_y(1e-6 * i);
+    for (const auto& [name, rate] : {std::pair("x_max", 1 + 0.01 * i), {"y_min", 1e-9 * i}}) {
+      sample.add_boundaries()->set_name(name);
+      sample.mutable_boundaries()->rbegin()->set_flow_rate(rate);
+      sample.mutable_boundaries()->rbegin()->set_pressure(1e-6 * i);
+    }
+    results.Record(sample);
+  }
+  v1::Summary summary;
+  results.Summarize(summary);
+  ASSERT_EQ(summary.warnings_size(), 1);
+  EXPECT_THAT(summary.warnings(0).message(),
+              testing::AllOf(HasSubstr("flow rate through x_max"), HasSubstr("2 means drift")));
+}
+
+TEST_F(ResultsTest, TheSpectrumPeaksAtTheSwingAndHoldsItsVariance) {
+  SummaryOf([](double t) { return Vec3{10, 0, 5 + 3 * std::sin(2 * std::numbers::pi * 4 * t)}; });
+  const CsvTable spectra(File(results, "spectra.csv"));
+  const std::vector<double> frequency = spectra.Column("frequency");
+  const std::vector<double> force = spectra.Column("force_z");
+  const size_t peak = std::ranges::max_element(force) - force.begin();
+  EXPECT_NEAR(frequency[peak], 4, frequency[0] / 2);
+  EXPECT_DOUBLE_EQ(spectra.Column("strouhal")[peak], frequency[peak] * 0.5 / 2);
+  EXPECT_NEAR(std::reduce(force.begin(), force.end()) * frequency[0], 4.5, 0.01);
+  EXPECT_NEAR(spectra.Column("lift_coefficient")[peak], force[peak] / 100, 1e-9);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 cumulo_test(solver
   SOURCES bodies_test.cc checkpoint_test.cc harness.cc inlets_test.cc sliding_walls_test.cc sound_test.cc open_faces_test.cc simulation_test.cc sweep_test.cc walls_test.cc
+          gauges_test.cc start_test.cc
   LIBRARIES cumulo_oracle cumulo_solver cumulo_test_support)
 cumulo_test(volume
   SOURCES harness.cc means_test.cc quantities_test.cc running_means_test.cc

@@ -38,10 +38,11 @@ absl::StatusOr<Outcome> Simulate(Device& device, const v1::Case& spec) {
   return Complete(*simulation);
 }
 
-Flows Solve(Device& device, const v1::Case& spec) {
+Flows Solve(Device& device, const v1::Case& spec, bool from_equilibrium) {
   const Setup setup = Must(MakeSetup(device, spec, {}));
   Level level(device, setup);
-  Must(Initialize(device, setup, level));
+  Must(from_equilibrium ? WriteEquilibrium(device, setup, level)
+                        : Initialize(device, setup, level));
   const auto read = [&] {
     return Must(ReadField(device, setup, level, {{}, setup.plan.lattice.size}, 0));
   };

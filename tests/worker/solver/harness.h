@@ -62,7 +62,7 @@ struct Flows {
 };
 
 // Runs a case with no measurements, and reads its whole field.
-Flows Solve(Device& device, const v1::Case& spec);
+Flows Solve(Device& device, const v1::Case& spec, bool from_equilibrium = false);
 
 // Calls visit(cell, centre, velocity, pressure) for each fluid cell.
 void ForEachFluidCell(

@@ -31,7 +31,7 @@ class SweepTest : public DeviceTest {
     spec.mutable_fluid()->set_kinematic_viscosity(viscosity);
     spec.mutable_time()->set_end(1e4);
     spec.mutable_time()->set_end(499.5 * Must(MakePlan(spec)).units.time * 0.97);
-    const Flows flows = Solve(device(), spec);
+    const Flows flows = Solve(device(), spec, /*from_equilibrium=*/true);
     EXPECT_NEAR(flows.plan.steps, 495, 15);
 
     const Units& units = flows.plan.units;

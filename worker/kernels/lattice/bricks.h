@@ -46,6 +46,12 @@ constexpr uint32_t FluidFrom(const uint32_t* fluid, BrickShape shape, int64_t sl
   return fluid[(slot * shape.height + y) * shape.row_words() + x / 32] >> (x % 32);
 }
 
+constexpr bool IsFluid(const uint32_t* fluid, BrickShape shape, CellId cell) {
+  const int place = static_cast<int>(cell % shape.cells());
+  const int y = place / shape.width;
+  return (FluidFrom(fluid, shape, cell / shape.cells(), y, place % shape.width) & 1) != 0;
+}
+
 // A grid's tables on the device.
 struct BrickView {
   BrickShape shape;

@@ -4,7 +4,11 @@
 
 #include "worker/solver/instruments/field_writer.h"
 #include "worker/solver/instruments/mean_fields.h"
+#include "worker/solver/instruments/plane_averages.h"
+#include "worker/solver/instruments/point_means.h"
 #include "worker/solver/instruments/steadiness.h"
+#include "worker/solver/instruments/surface_writer.h"
+#include "worker/solver/instruments/wall_units.h"
 
 namespace cumulo {
 
@@ -13,6 +17,10 @@ Instruments::Instruments(const Rig& rig) : rig_(rig) {
   AddSteadiness(rig, all_);
   AddFieldWriters(rig, all_);
   AddMeanFields(rig, all_);
+  AddPointMeans(rig, all_);
+  AddPlaneAverages(rig, all_);
+  AddSurfaceWriters(rig, all_);
+  AddWallUnits(rig, all_);
 }
 
 int64_t Instruments::NextLaunch(int64_t step) const {

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "worker/grid/cut_links.h"
+#include "worker/grid/sections.h"
+#include "worker/grid/surface_map.h"
+
+namespace cumulo {
+
+// A cell that has a wall between it and its neighbour along an axis.
+struct WallCell {
+  CellId id;
+  int patch;
+  // In cells, along the wall's normal.
+  float distance;
+  PackedNormal normal;
+};
+
+// The places on a grid at which a case measures the flow.
+struct Gauges {
+  Stencils<WeightedCell> probes;
+  SectionTables sections;
+  // In the order of ListPointSets, and of `output.surfaces`.
+  std::vector<Stencils<WeightedCell>> point_sets;
+  std::vector<SurfaceMap> surfaces;
+  // Of a very large surface, an even share of them.
+  std::vector<WallCell> wall_cells;
+};
+
+// A probe or a section that misses the fluid is a CaseError.
+absl::StatusOr<Gauges> PlaceGauges(const Scenery& scenery, const CutLinks& cut);
+
+}  // namespace cumulo

@@ -1,0 +1,123 @@
+#include "worker/solver/instruments/plane_averages.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+
+#include "worker/kernels/kernel.h"
+#include "worker/output/csv.h"
+#include "worker/solver/instruments/running_sums.h"
+
+namespace cumulo {
+namespace {
+
+// A run's bricks have consecutive slots, so its part of each layer is one piece.
+std::vector<LayerPiece> CutLayers(const Grid& grid, int axis) {
+  const BrickShape shape = grid.shape();
+  const Int3 strides = {1, shape.width, shape.cells()};
+  const int along = axis == 0 ? 1 : 0, across = axis == 2 ? 1 : 2;
+  std::vector<LayerPiece> pieces;
+  for (size_t index = 0; index < grid.runs().size(); ++index) {
+    const Run& run = grid.runs()[index];
+    const Int3 size = {run.width, run.height, run.depth};
+    const CellId slot =
+        grid.run_slots()[index * grid.slots_a_run() + Run::kSlotsInPlane + Run::kOwnSlot];
+    for (int i = 0; i < size[axis]; ++i) {
+      const CellId first = slot * shape.cells() + i * strides[axis];
+      pieces.push_back({grid.CellOf(first)[axis], first, size[along], strides[along], size[across],
+                        strides[across]});
+    }
+  }
+  return pieces;
+}
+
+class PlaneAverages : public RunningSums<LayerSums> {
+ public:
+  PlaneAverages(const Rig& rig, int axis)
+      : RunningSums(rig, absl::StrFormat("profiles/%c.csv", "xyz"[axis]), "",
+                    rig.setup.plan.lattice.size[axis]),
+        axis_(axis),
+        inverse_speed_(1 / static_cast<float>(rig.setup.plan.timing.expected_speed)),
+        pieces_(rig.device, CutLayers(*rig.setup.grid, axis)) {}
+
+ private:
+  void AddTo(LayerSums* sums) const override {
+    const Level& level = rig().level;
+    rig().device.Launch(
+        SumLayers{.items = static_cast<int64_t>(pieces_.size()),
+                  .bytes = rig().setup.grid->fluid_cells() * int64_t{sizeof(Flow<float>)},
+                  .bricks = level.bricks(),
+                  .state = level.state(),
+                  .force = level.force(),
+                  .inverse_expected_speed = inverse_speed_,
+                  .pieces = pieces_.data(),
+                  .sums = sums});
+  }
+
+  absl::Status Write(const Summed<LayerSums>& last,
+                     const Summed<LayerSums>& window) const override {
+    const Lattice& lattice = rig().setup.plan.lattice;
+    std::string csv = absl::StrFormat(
+        "%c,fluid_fraction,velocity_x,velocity_y,velocity_z,pressure,mean_velocity_x,"
+        "mean_velocity_y,mean_velocity_z,mean_pressure",
+        "xyz"[axis_]);
+    for (const auto& [a, b] : kPairs) {
+      absl::StrAppendFormat(&csv, ",reynolds_stress_%c%c", "xyz"[a], "xyz"[b]);
+    }
+    for (int layer = 0; layer < lattice.size[axis_]; ++layer) {
+      const double fluid = Signed(last.sums[layer].of[LayerSums::kCells]);
+      absl::StrAppendFormat(&csv, "\n%.12g,%.12g", lattice.Center({layer, layer, layer})[axis_],
+                            fluid * lattice.size[axis_] / static_cast<double>(lattice.cells()));
+      const LayerSums over_time = window.count > 0 ? window.sums[layer] : LayerSums{};
+      AddFlow(last.sums[layer], last.pressure_level, csv);
+      AddFlow(over_time, window.pressure_level, csv);
+      AddStresses(over_time, csv);
+    }
+    return rig().results.folder().Write(name(), csv + "\n");
+  }
+
+  static constexpr std::pair<int, int> kPairs[] = {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {0, 2}, {1, 2}};
+
+  // NaN if there is no fluid.
+  static double Mean(const LayerSums& sums, int quantity, double units = LayerSums::kUnitsOfSpeed) {
+    return Signed(sums.of[quantity]) / units / Signed(sums.of[LayerSums::kCells]);
+  }
+
+  // A 2D case has no z component but rounding.
+  double Speed(int axis) const {
+    const Plan& plan = rig().setup.plan;
+    return axis < plan.lattice.dimensions ? plan.units.velocity() / inverse_speed_ : 0;
+  }
+
+  void AddFlow(const LayerSums& sums, double pressure_level, std::string& csv) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      absl::StrAppend(&csv, ",", CsvNumber(Speed(axis) * Mean(sums, LayerSums::kVelocity + axis)));
+    }
+    const double density = Mean(sums, LayerSums::kDensity, LayerSums::kUnitsOfDensity);
+    absl::StrAppend(&csv, ",",
+                    CsvNumber(rig().setup.plan.units.Pressure(density) + pressure_level));
+  }
+
+  void AddStresses(const LayerSums& sums, std::string& csv) const {
+    int quantity = LayerSums::kProducts;
+    for (const auto& [a, b] : kPairs) {
+      double covariance = Mean(sums, quantity++) - Mean(sums, LayerSums::kVelocity + a) *
+                                                       Mean(sums, LayerSums::kVelocity + b);
+      if (a == b && covariance < 0) covariance = 0;
+      absl::StrAppend(&csv, ",", CsvNumber(Speed(a) * Speed(b) * covariance));
+    }
+  }
+
+  int axis_;
+  float inverse_speed_;
+  Buffer<LayerPiece> pieces_;
+};
+
+}  // namespace
+
+void AddPlaneAverages(const Rig& rig, InstrumentList& instruments) {
+  for (const int axis : rig.setup.resolved.output().profiles()) {
+    instruments.push_back(std::make_unique<PlaneAverages>(rig, axis - v1::Output::PROFILE_X));
+  }
+}
+
+}  // namespace cumulo

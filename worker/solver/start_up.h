@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "worker/solver/level.h"
+
+namespace cumulo {
+
+// Gives a level that is in equilibrium at step 0 its viscous stress and, if the case asks for it,
+// the pressure that fits its velocity. It borrows the level's spare state.
+std::optional<v1::PressureSolve> CompleteStart(Device& device, const Setup& setup, Level& level);
+
+}  // namespace cumulo
