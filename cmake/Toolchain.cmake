@@ -10,6 +10,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Compiler and clang-tidy spend most of their time in the libraries' headers, which a batch of files
+# reads once. So a name that is private to a file must be the only such name in its target.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile a target's files in batches")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Fused multiply-adds are written out, so that a result never depends on how a loop was compiled.

@@ -22,6 +22,7 @@ function(compile_protos result)
       COMMENT "Compiling ${name}.proto")
     list(APPEND sources ${outputs})
   endforeach()
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 

@@ -76,8 +76,8 @@ class Check : public Command {
   bool json_ = false;
 };
 
-const bool added = AddCommand("check", "Build a case's grid, and tell what a run would take",
-                              std::make_unique<Check>());
+const bool added_check = AddCommand("check", "Build a case's grid, and tell what a run would take",
+                                    std::make_unique<Check>());
 
 }  // namespace
 }  // namespace cumulo

@@ -23,8 +23,8 @@ class Delete : public Command {
   JobFlags job_;
 };
 
-const bool added = AddCommand("delete", "Remove a job and its results from the server",
-                              std::make_unique<Delete>());
+const bool added_delete = AddCommand("delete", "Remove a job and its results from the server",
+                                     std::make_unique<Delete>());
 
 }  // namespace
 }  // namespace cumulo

@@ -33,8 +33,8 @@ class ExampleCommand : public Command {
   std::optional<std::string> output_;
 };
 
-const bool added = AddCommand("example", "List the examples, or copy one here",
-                              std::make_unique<ExampleCommand>());
+const bool added_example = AddCommand("example", "List the examples, or copy one here",
+                                      std::make_unique<ExampleCommand>());
 
 }  // namespace
 }  // namespace cumulo

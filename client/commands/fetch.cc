@@ -34,7 +34,7 @@ class Fetch : public Command {
   std::optional<std::string> output_;
 };
 
-const bool added =
+const bool added_fetch =
     AddCommand("fetch", "Download a job's results, also while it runs", std::make_unique<Fetch>());
 
 }  // namespace

@@ -72,7 +72,7 @@ class List : public Command {
   bool json_ = false;
 };
 
-const bool added = AddCommand("list", "List jobs, newest first", std::make_unique<List>());
+const bool added_list = AddCommand("list", "List jobs, newest first", std::make_unique<List>());
 
 }  // namespace
 }  // namespace cumulo

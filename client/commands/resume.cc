@@ -56,8 +56,8 @@ class Resume : public Command {
   std::optional<double> wall_time_;
 };
 
-const bool added = AddCommand("resume", "Continue a stopped job, or extend a finished one",
-                              std::make_unique<Resume>());
+const bool added_resume = AddCommand("resume", "Continue a stopped job, or extend a finished one",
+                                     std::make_unique<Resume>());
 
 }  // namespace
 }  // namespace cumulo

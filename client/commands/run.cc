@@ -138,7 +138,8 @@ class Run : public Command {
   bool saved_ = false, keep_state_ = false;
 };
 
-const bool added = AddCommand("run", "Run a case and save its results", std::make_unique<Run>());
+const bool added_run =
+    AddCommand("run", "Run a case and save its results", std::make_unique<Run>());
 
 }  // namespace
 }  // namespace cumulo

@@ -93,7 +93,8 @@ class Serve : public Command {
   bool allow_network_ = false;
 };
 
-const bool added = AddCommand("serve", "Run a server and its workers", std::make_unique<Serve>());
+const bool added_serve =
+    AddCommand("serve", "Run a server and its workers", std::make_unique<Serve>());
 
 }  // namespace
 }  // namespace cumulo

@@ -26,7 +26,8 @@ class Show : public Command {
   bool json_ = false;
 };
 
-const bool added = AddCommand("show", "Print a job's state and results", std::make_unique<Show>());
+const bool added_show =
+    AddCommand("show", "Print a job's state and results", std::make_unique<Show>());
 
 }  // namespace
 }  // namespace cumulo

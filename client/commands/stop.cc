@@ -34,10 +34,10 @@ class Stop : public Command {
   JobFlags job_;
 };
 
-const bool added = AddCommand("cancel", "End a job, and keep its results so far",
-                              std::make_unique<Stop>(&Client::Cancel, "cumulo cancel $id")) &&
-                   AddCommand("pause", "Set a job aside, with a checkpoint",
-                              std::make_unique<Stop>(&Client::Pause, "cumulo pause $id"));
+const bool added_stop = AddCommand("cancel", "End a job, and keep its results so far",
+                                   std::make_unique<Stop>(&Client::Cancel, "cumulo cancel $id")) &&
+                        AddCommand("pause", "Set a job aside, with a checkpoint",
+                                   std::make_unique<Stop>(&Client::Pause, "cumulo pause $id"));
 
 }  // namespace
 }  // namespace cumulo

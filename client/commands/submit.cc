@@ -29,7 +29,7 @@ class Submit : public Command {
   ServerFlag server_;
 };
 
-const bool added =
+const bool added_submit =
     AddCommand("submit", "Queue a case and print its job's id", std::make_unique<Submit>());
 
 }  // namespace

@@ -81,8 +81,9 @@ class SweepCommand : public Command {
   std::filesystem::path folder_;
 };
 
-const bool added = AddCommand("sweep", "Run a case for each value of a setting, and plot them",
-                              std::make_unique<SweepCommand>());
+const bool added_sweep =
+    AddCommand("sweep", "Run a case for each value of a setting, and plot them",
+               std::make_unique<SweepCommand>());
 
 }  // namespace
 }  // namespace cumulo

@@ -30,7 +30,8 @@ class Watch : public Command {
   bool json_ = false;
 };
 
-const bool added = AddCommand("watch", "Follow a job until it ends", std::make_unique<Watch>());
+const bool added_watch =
+    AddCommand("watch", "Follow a job until it ends", std::make_unique<Watch>());
 
 }  // namespace
 }  // namespace cumulo

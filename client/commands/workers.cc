@@ -29,7 +29,8 @@ class Workers : public Command {
   bool json_ = false;
 };
 
-const bool added = AddCommand("workers", "List a server's workers", std::make_unique<Workers>());
+const bool added_workers =
+    AddCommand("workers", "List a server's workers", std::make_unique<Workers>());
 
 }  // namespace
 }  // namespace cumulo

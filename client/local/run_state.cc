@@ -28,7 +28,7 @@ constexpr char kFolder[] = "cumulo-checkpoint";
 
 bool Exists(const fs::path& path) { return access(path.c_str(), F_OK) == 0; }
 
-absl::Status SetAside(const fs::path& results) {
+absl::Status MoveInterruptedRun(const fs::path& results) {
   CUMULO_ASSIGN_OR_RETURN(const RunState earlier, RunState::Open(results));
   const fs::path aside = UnusedPath(results / "interrupted");
   CUMULO_RETURN_IF_ERROR(MakeFolder(aside));
@@ -71,7 +71,7 @@ class FirstDifference : public MessageDifferencer::Reporter {
 }  // namespace
 
 absl::StatusOr<RunState> RunState::Create(const fs::path& results) {
-  if (Exists(results / kFolder)) CUMULO_RETURN_IF_ERROR(SetAside(results));
+  if (Exists(results / kFolder)) CUMULO_RETURN_IF_ERROR(MoveInterruptedRun(results));
   int new_parents = 0;
   for (fs::path parent = (results / kFolder).parent_path(); !parent.empty() && !Exists(parent);
        parent = parent.parent_path()) {

@@ -13,7 +13,7 @@ namespace cumulo {
 namespace {
 
 // Also the shortest time between two starts of a worker.
-constexpr std::chrono::seconds kBetweenChecks(1);
+constexpr std::chrono::seconds kBetweenRestarts(1);
 
 // How a program on this machine reaches a server that may be listening on every address.
 absl::StatusOr<std::string> LocalAddress(const std::string& listening) {
@@ -49,7 +49,7 @@ std::string Supervisor::Describe() const {
 }
 
 absl::Status Supervisor::Run(const std::stop_token& stop) {
-  while (Sleep(kBetweenChecks, stop)) {
+  while (Sleep(kBetweenRestarts, stop)) {
     if (server_.process->ended()) return server_.process->Failure();
     for (size_t i = 0; i < workers_.size(); ++i) ReplaceIfEnded(i, stop);
   }

@@ -25,7 +25,7 @@
 namespace cumulo {
 namespace {
 
-constexpr int kRequestIdDigits = 12;
+constexpr int kSweepIdDigits = 12;
 constexpr absl::Duration kShortestWait = absl::Milliseconds(10);
 constexpr absl::Duration kLongestWait = absl::Seconds(1);
 
@@ -115,7 +115,7 @@ struct Sweep::Server {
 absl::StatusOr<Sweep> Sweep::Prepare(const SubmitOptions& options,
                                      const std::vector<std::string>& flags) {
   Sweep sweep;
-  sweep.request_id_ = options.request_id.value_or(RandomName(kRequestIdDigits));
+  sweep.request_id_ = options.request_id.value_or(RandomName(kSweepIdDigits));
   CUMULO_ASSIGN_OR_RETURN(sweep.results_.variations, ParseVariations(flags));
   for (const Variation& variation : sweep.results_.variations) {
     CUMULO_RETURN_IF_ERROR(CheckVariation(variation, options));

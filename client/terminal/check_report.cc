@@ -13,7 +13,7 @@
 namespace cumulo {
 namespace {
 
-std::string Overview(const v1::Job& job) {
+std::string CheckOverview(const v1::Job& job) {
   const v1::Summary& summary = job.summary();
   Table table;
   if (!summary.name().empty()) table.Add({"Name", summary.name()});
@@ -40,7 +40,7 @@ std::string Joined(const Numbers& numbers, const char* separator) {
   });
 }
 
-void AddBody(const v1::Body& given, const v1::BodySummary& body, Table& table) {
+void AddCheckedBody(const v1::Body& given, const v1::BodySummary& body, Table& table) {
   table.Add({});
   table.Add({given.name(), given.mesh().file()});
   const auto &low = body.min(), &high = body.max();
@@ -57,17 +57,17 @@ void AddBody(const v1::Body& given, const v1::BodySummary& body, Table& table) {
   }
 }
 
-std::string Bodies(const v1::Job& job) {
+std::string CheckedBodies(const v1::Job& job) {
   Table table;
   for (const v1::Body& given : job.case_().bodies()) {
     const auto body = job.summary().bodies().find(given.name());
-    if (body != job.summary().bodies().end()) AddBody(given, body->second, table);
+    if (body != job.summary().bodies().end()) AddCheckedBody(given, body->second, table);
   }
   return table.ToString();
 }
 
 }  // namespace
 
-std::string DescribeCheck(const v1::Job& job) { return Overview(job) + Bodies(job); }
+std::string DescribeCheck(const v1::Job& job) { return CheckOverview(job) + CheckedBodies(job); }
 
 }  // namespace cumulo

@@ -14,7 +14,7 @@ namespace {
 // In cells: an end this close to a face lies in it.
 constexpr double kOnFace = 1e-3;
 // A part is flat if its net area is this share of its whole area.
-constexpr double kFlatShare = 0.99;
+constexpr double kFlatEndShare = 0.99;
 
 // What lies in the domain of one part of a surface.
 struct PartSums {
@@ -57,7 +57,7 @@ std::vector<End> ListEnds(const v1::Case& spec, const Shape& shape, const BodyFa
   std::vector<End> ends;
   for (const auto& [part, sums] : parts) {
     const bool is_hole = !facts.parts.empty() && part >= std::ssize(facts.parts);
-    if (Norm(sums.net_area) <= (is_hole ? 1e-6 : kFlatShare) * sums.area) continue;
+    if (Norm(sums.net_area) <= (is_hole ? 1e-6 : kFlatEndShare) * sums.area) continue;
     End& end = ends.emplace_back(sums.ToEnd(dimensions));
     end.part = part;
     end.is_hole = is_hole;

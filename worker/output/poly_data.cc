@@ -9,7 +9,7 @@
 namespace cumulo {
 namespace {
 
-constexpr char kStart[] = R"(<?xml version="1.0"?>
+constexpr char kPolyDataStart[] = R"(<?xml version="1.0"?>
 <VTKFile type="PolyData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
   <PolyData>
     <Piece NumberOfPoints="%1$d" NumberOf%2$s="%3$d">
@@ -23,10 +23,10 @@ constexpr char kStart[] = R"(<?xml version="1.0"?>
   </PolyData>
   <AppendedData encoding="raw">
 _)";
-constexpr char kArray[] =
+constexpr char kFacetArray[] =
     R"(        <DataArray Name="%s" type="%s" NumberOfComponents="%d" format="appended" offset="%d"/>
 )";
-constexpr char kEnd[] = "\n  </AppendedData>\n</VTKFile>\n";
+constexpr char kPolyDataEnd[] = "\n  </AppendedData>\n</VTKFile>\n";
 
 // Appends an array, and returns its declaration.
 template <class T>
@@ -36,7 +36,7 @@ std::string Append(const std::string& name, const char* type, int components,
   const PackedArray packed({reinterpret_cast<const char*>(values.data()), values.size_bytes()},
                            /*compressed=*/false);
   for (const std::string_view piece : packed.Pieces()) data += piece;
-  return absl::StrFormat(kArray, name, type, components, offset);
+  return absl::StrFormat(kFacetArray, name, type, components, offset);
 }
 
 }  // namespace
@@ -62,9 +62,9 @@ std::string PolyDataFile(std::span<const Vec3> corners, std::span<const int> fir
   for (const FacetArray& array : arrays) {
     values += Append<float>(array.name, "Float32", array.components, array.values, data);
   }
-  data.insert(0, absl::StrFormat(kStart, points.size(), lines ? "Lines" : "Polys", first.size() - 1,
-                                 places, facets, values));
-  data += kEnd;
+  data.insert(0, absl::StrFormat(kPolyDataStart, points.size(), lines ? "Lines" : "Polys",
+                                 first.size() - 1, places, facets, values));
+  data += kPolyDataEnd;
   return data;
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 using google::protobuf::Value;
 
-absl::StatusOr<Formula> Parse(const std::string& text) {
+absl::StatusOr<Formula> ParseFormula(const std::string& text) {
   Parameters parameters;
   parameters["alpha"] = -4;
   Value value;
@@ -44,7 +44,7 @@ TEST(Formula, FollowsTheRulesOfMathematics) {
       {"x == 3", 1},
       {"x +\n\ty", 5}};
   for (const auto& [text, expected] : examples) {
-    EXPECT_NEAR(Must(Parse(text))({3, 2, 0.5}), expected, 1e-12) << text;
+    EXPECT_NEAR(Must(ParseFormula(text))({3, 2, 0.5}), expected, 1e-12) << text;
   }
 }
 
@@ -69,19 +69,19 @@ TEST(Formula, RefusesWhatItWouldMisread) {
                                          {"1e999", "finite"},
                                          {"", "empty"}};
   for (const auto& [text, message] : refusals) {
-    EXPECT_THAT(Parse(text), FailsWith(message)) << text;
-    EXPECT_EQ(FieldOf(Parse(text).status()), "f");
+    EXPECT_THAT(ParseFormula(text), FailsWith(message)) << text;
+    EXPECT_EQ(FieldOf(ParseFormula(text).status()), "f");
   }
 }
 
 TEST(Formula, KnowsWhenItIsConstant) {
-  EXPECT_TRUE(Must(Parse("2 * pi * alpha")).constant());
-  EXPECT_FALSE(Must(Parse("z")).constant());
+  EXPECT_TRUE(Must(ParseFormula("2 * pi * alpha")).constant());
+  EXPECT_FALSE(Must(ParseFormula("z")).constant());
   EXPECT_EQ(Must(Formula::Parse(Value(), {}, "f"))({1, 2, 3}), 0);
 }
 
 TEST(Formula, ACopyOutlivesItsOriginal) {
-  std::optional<Formula> original = Must(Parse("alpha * x + sqrt(y)"));
+  std::optional<Formula> original = Must(ParseFormula("alpha * x + sqrt(y)"));
   Formula copy;
   copy = *original;
   EXPECT_EQ((*original)({1, 0, 0}), -4);

@@ -18,7 +18,7 @@ using testing::Each;
 constexpr double kPi = std::numbers::pi;
 
 // Poiseuille flow, with a top speed of 1 and a pressure that falls by 0.8 Pa/m.
-constexpr char kChannel[] = R"yaml(
+constexpr char kGaugedChannel[] = R"yaml(
 domain: {min: [0, 0], max: [2, 1], cell_size: 0.05}
 fluid: {density: 2, kinematic_viscosity: 0.05}
 boundaries:
@@ -31,7 +31,7 @@ time: {end: 6, average_from: 5}
 )yaml";
 
 // A shear wave that is carried through a whole period in the window, and hardly decays.
-constexpr char kWave[] = R"yaml(
+constexpr char kGaugedWave[] = R"yaml(
 domain: {min: [0, 0, 0], max: [1, 0.4, 0.2], cell_size: 0.025, periodic: [x, y, z]}
 fluid: {density: 1, kinematic_viscosity: 1e-5}
 initial: {velocity: [1, "0.3 + 0.2 * sin(2*pi*x)", "-0.1 * sin(2*pi*x)"]}
@@ -117,7 +117,7 @@ class GaugeTest : public DeviceTest {
 };
 
 TEST_P(GaugeTest, SectionsAtAnyAngleCarryTheInletsFlow) {
-  const Outcome run = Keep(kChannel, {R"(sections=[
+  const Outcome run = Keep(kGaugedChannel, {R"(sections=[
       {name: straight, point: [1.02, 0.5], normal: x},
       {name: tilted, point: [1, 0.5], normal: [3, 2]},
       {name: back, point: [2, 0.1], normal: -x},
@@ -137,14 +137,14 @@ TEST_P(GaugeTest, SectionsAtAnyAngleCarryTheInletsFlow) {
 }
 
 TEST_P(GaugeTest, ASectionSpansAPeriodOnce) {
-  const Outcome run = Run(kWave, {"time.end=0.02", R"(sections=[
+  const Outcome run = Run(kGaugedWave, {"time.end=0.02", R"(sections=[
       {name: x, point: [0, 0, 0], normal: x}, {name: y, point: [0.3, 0.39, 0.1], normal: y}])"});
   EXPECT_NEAR(run.Face("x").flow_rate().last(), 0.4 * 0.2, 1e-5);
   EXPECT_NEAR(run.Face("y").flow_rate().last(), 0.3 * 0.2, 1e-5);
 }
 
 TEST_P(GaugeTest, LinesAndPlanesHaveMeansAndRms) {
-  Keep(kWave, {R"(output={fields: none, profiles: [x, y, z],
+  Keep(kGaugedWave, {R"(output={fields: none, profiles: [x, y, z],
       lines: [{name: a/b, from: [0, 0, 0], to: [1, 0.4, 0.2], spacing: 0.11}],
       planes: [{name: p, corner: [0, 0, 0.1], first_edge: [1, 0, 0], second_edge: [0, 0.3, 0]}]})"});
   const CsvTable line(File("lines/a_b.csv"));
@@ -170,7 +170,7 @@ TEST_P(GaugeTest, LinesAndPlanesHaveMeansAndRms) {
 }
 
 TEST_P(GaugeTest, PointsInBodiesAreEmptyAndThoseOnThemAreNot) {
-  Must(Start(kChannel,
+  Must(Start(kGaugedChannel,
              {"bodies=[{name: b, box: {min: [0.51, -1], max: [0.71, 2]}}]",
               "bodies[0].box.max[1]=0.6", "initial.pressure=3 + y", "output.profiles=x",
               "output.lines=[{name: l, from: [0.49, 0.3], to: [0.73, 0.3], spacing: 0.01}]"})
@@ -188,7 +188,7 @@ TEST_P(GaugeTest, PointsInBodiesAreEmptyAndThoseOnThemAreNot) {
 }
 
 TEST_P(GaugeTest, AChannelsWallHasItsShearPressureAndYPlus) {
-  const Outcome run = Keep(kChannel, {"output.surfaces=[y_max]"});
+  const Outcome run = Keep(kGaugedChannel, {"output.surfaces=[y_max]"});
   const PolyData wall(File("surfaces/y_max.vtp"));
   Vec3 area;
   for (const auto& facet : wall.Facets()) {

@@ -9,7 +9,7 @@ namespace {
 using std::numbers::pi;
 using InletTest = DeviceTest;
 
-constexpr char kDuct[] = R"(
+constexpr char kInletDuct[] = R"(
 domain: {min: [0, 0], max: [2, 1], cell_size: 0.05}
 fluid: {density: 2, kinematic_viscosity: 0.05}
 boundaries: {x_min: {inlet: {flow_rate: 0.5}}, x_max: outlet, y_min: wall, y_max: wall}
@@ -17,15 +17,16 @@ time: {end: 20}
 )";
 
 TEST_P(InletTest, AFlowRateGoesThroughWhatBodiesLeaveOfAFace) {
-  const Outcome run = Run(kDuct, {"bodies=[{name: step, box: {min: [-1, -1], max: [0.5, 0.33]}}]"});
+  const Outcome run =
+      Run(kInletDuct, {"bodies=[{name: step, box: {min: [-1, -1], max: [0.5, 0.33]}}]"});
   EXPECT_NEAR(run.Face("x_min").flow_rate().mean(), -0.5, 1e-6);
   EXPECT_NEAR(run.Face("x_max").flow_rate().mean(), 0.5, 1e-4);
 }
 
 TEST_P(InletTest, APressureInletDrivesAChannel) {
-  const Outcome run =
-      Run(kDuct, {"boundaries.x_min={inlet: {pressure: 101326.6}}",
-                  "boundaries.x_max.outlet.pressure=101325", "time={end: 30, average_from: 29}"});
+  const Outcome run = Run(
+      kInletDuct, {"boundaries.x_min={inlet: {pressure: 101326.6}}",
+                   "boundaries.x_max.outlet.pressure=101325", "time={end: 30, average_from: 29}"});
   EXPECT_NEAR(run.Face("x_max").flow_rate().mean(), 2. / 3, 0.004);
 }
 
@@ -35,7 +36,8 @@ TEST_P(InletTest, AModulationIsFollowedFromTheStart) {
                                  "[0.5, 1.5]}]}, period: 2}"}) {
     const std::string quoted =
         modulation[0] == '{' ? modulation : "'" + std::string(modulation) + "'";
-    const Outcome run = Run(kDuct, {"boundaries.x_min.inlet.modulation=" + quoted, "time.end=2"});
+    const Outcome run =
+        Run(kInletDuct, {"boundaries.x_min.inlet.modulation=" + quoted, "time.end=2"});
     for (const v1::Sample& sample : std::span(run.samples).subspan(1)) {
       const double t = sample.time() - run.summary.time_step();
       EXPECT_NEAR(sample.boundaries(0).flow_rate(), -0.5 * (0.5 + std::min(t, 2 - t)), 1e-3);
@@ -44,20 +46,21 @@ TEST_P(InletTest, AModulationIsFollowedFromTheStart) {
 }
 
 TEST_P(InletTest, ATableGivesTheProfile) {
-  const Outcome run = Run(kDuct, {"boundaries.x_min={inlet: {table: {columns: [{name: 'Y (m)', "
-                                  "values: [1, 0.25, 0]}, {name: u, values: [0, 2, 0]}]}}}",
-                                  "probes=[{name: peak, point: [0, 0.625]}]"});
+  const Outcome run =
+      Run(kInletDuct, {"boundaries.x_min={inlet: {table: {columns: [{name: 'Y (m)', "
+                       "values: [1, 0.25, 0]}, {name: u, values: [0, 2, 0]}]}}}",
+                       "probes=[{name: peak, point: [0, 0.625]}]"});
   EXPECT_NEAR(run.Face("x_min").flow_rate().mean(), -1, 1e-4);
   EXPECT_NEAR(run.Probe("peak").velocity_x().mean(), 1, 0.02);
 }
 
 TEST_P(InletTest, AWindkesselFollowsItsCircuit) {
-  const Outcome run =
-      Run(kDuct, {"boundaries={x_min: {inlet: {flow_rate: 0.5, modulation: 1 + 0.5 * sin(pi * t / "
-                  "2)}}, y_min: slip, y_max: slip, "
-                  "x_max: {outlet: {pressure: 100, windkessel: {proximal_resistance: 2000, "
-                  "distal_resistance: 20000, compliance: 5e-5}}}}",
-                  "time={end: 16, average_from: 12}"});
+  const Outcome run = Run(
+      kInletDuct, {"boundaries={x_min: {inlet: {flow_rate: 0.5, modulation: 1 + 0.5 * sin(pi * t / "
+                   "2)}}, y_min: slip, y_max: slip, "
+                   "x_max: {outlet: {pressure: 100, windkessel: {proximal_resistance: 2000, "
+                   "distal_resistance: 20000, compliance: 5e-5}}}}",
+                   "time={end: 16, average_from: 12}"});
   const v1::Statistic& pressure = run.Face("x_max").pressure();
   EXPECT_NEAR(pressure.mean(), 100 + 0.5 * 22000, 30);
   const double impedance = std::abs(2000. + 20000. / std::complex(1., pi / 2));
@@ -65,10 +68,11 @@ TEST_P(InletTest, AWindkesselFollowsItsCircuit) {
 }
 
 TEST_P(InletTest, WindkesselsShareTheFlowByTheirResistances) {
-  const Outcome run = Run(kDuct, {"boundaries.x_max={outlet: {windkessel: {proximal_resistance: "
-                                  "1000, distal_resistance: 9000, compliance: 1e-4}}}",
-                                  "boundaries.y_max={outlet: {windkessel: {proximal_resistance: "
-                                  "500, distal_resistance: 29500, compliance: 3e-5}}}"});
+  const Outcome run =
+      Run(kInletDuct, {"boundaries.x_max={outlet: {windkessel: {proximal_resistance: "
+                       "1000, distal_resistance: 9000, compliance: 1e-4}}}",
+                       "boundaries.y_max={outlet: {windkessel: {proximal_resistance: "
+                       "500, distal_resistance: 29500, compliance: 3e-5}}}"});
   EXPECT_NEAR(run.Face("x_max").flow_rate().last(), 0.375, 1e-3);
   EXPECT_NEAR(run.Face("y_max").flow_rate().last(), 0.125, 1e-3);
   EXPECT_NEAR(run.Face("y_max").pressure().last(), 3750, 10);

@@ -12,7 +12,7 @@ namespace {
 using testing::Contains;
 using testing::Not;
 
-constexpr double kWave = 2 * std::numbers::pi;
+constexpr double kMeanWave = 2 * std::numbers::pi;
 
 auto HasWarning(const std::string& code) {
   return testing::Property(&v1::Summary::warnings,
@@ -95,7 +95,7 @@ TEST_P(MeansTest, TheMeanOfADecayingWaveIsItsGeometricSum) {
   const v1::Summary summary =
       Start(DecayingWave({"output.means={every_steps: 300, uncertainty: true}"}));
   const MeanFile mean = First();
-  const double rate = 0.02 * kWave * kWave;
+  const double rate = 0.02 * kMeanWave * kMeanWave;
   const double ratio = std::exp(-rate * 300 * summary.time_step());
   const double samples = mean.Note("samples");
   EXPECT_EQ(samples, std::floor(1.5 / summary.time_step() / 300) + 1);
@@ -103,7 +103,7 @@ TEST_P(MeansTest, TheMeanOfADecayingWaveIsItsGeometricSum) {
   const double amplitude =
       0.2 * std::exp(-rate * 0.5) * (1 - std::pow(ratio, samples)) / (1 - ratio) / samples;
   ForEachFluidCell(mean.flow(), [&](const Int3&, const Vec3& point, const Vec3& u, double p) {
-    EXPECT_NEAR(u.x, 0.5 + amplitude * std::sin(kWave * point.y), 1e-4);
+    EXPECT_NEAR(u.x, 0.5 + amplitude * std::sin(kMeanWave * point.y), 1e-4);
     EXPECT_NEAR(p, 0, 1e-4);
   });
   EXPECT_THAT(summary, HasWarning("means_drift"));
@@ -122,11 +122,11 @@ TEST_P(MeansTest, AnOscillationHasHalfItsSquaredAmplitudeAsVariance) {
 
   const auto speed = [](double angle) { return std::hypot(0.5 + 0.2 * std::sin(angle), 1); };
   double mean_speed = 0;
-  for (int i = 0; i < 100; ++i) mean_speed += speed(kWave * i / 100) / 100;
+  for (int i = 0; i < 100; ++i) mean_speed += speed(kMeanWave * i / 100) / 100;
   EXPECT_THAT(mean.Values("speed"), AllNear(mean_speed, 3e-4));
-  EXPECT_THAT(mean.Values("speed_p0"), AllNear(speed(-kWave / 4), 1e-3));
-  EXPECT_THAT(mean.Values("speed_p75"), AllNear(speed(kWave / 8), 0.015));
-  EXPECT_THAT(mean.Values("speed_p100"), AllNear(speed(kWave / 4), 1e-3));
+  EXPECT_THAT(mean.Values("speed_p0"), AllNear(speed(-kMeanWave / 4), 1e-3));
+  EXPECT_THAT(mean.Values("speed_p75"), AllNear(speed(kMeanWave / 8), 0.015));
+  EXPECT_THAT(mean.Values("speed_p100"), AllNear(speed(kMeanWave / 4), 1e-3));
   // Ten batches of a fifth of a period, whose means have an rms of 0.2 sinc(pi / 5) / sqrt(2).
   EXPECT_THAT(mean.Values("velocity_uncertainty"), AllNear(2.262 * 0.1323 / 3, 2e-3));
   EXPECT_THAT(summary, Not(HasWarning("means_drift")));
@@ -149,7 +149,7 @@ TEST_P(MeansTest, PhaseMeansHoldTheWaveStill) {
     const MeanFile file = First("phases/000" + std::to_string(phase) + ".vti");
     EXPECT_EQ(file.Note("samples"), phase == 1 ? 1 : 2);
     ForEachFluidCell(file.flow(), [&](const Int3&, const Vec3& point, const Vec3& u, double) {
-      EXPECT_NEAR(u.x, 0.5 + 0.2 * std::sin(kWave * (point.y - phase / 4.)), 2e-3);
+      EXPECT_NEAR(u.x, 0.5 + 0.2 * std::sin(kMeanWave * (point.y - phase / 4.)), 2e-3);
     });
   }
   EXPECT_THAT(Start(ParseCase(kDriftingWave, {"output.means.phases.period=5"})),
@@ -202,7 +202,7 @@ TEST_P(MeansTest, AnExtendedRunKeepsItsSumsOnlyIfTheWindowStays) {
 
   EXPECT_THAT(Resume(device(), DecayingWave({"time={end: 3}"})), HasWarning("short_window"));
   EXPECT_NEAR(Second().Note("first_time"), 2, 2 * time_step);
-  const double rate = 0.02 * kWave * kWave;
+  const double rate = 0.02 * kMeanWave * kMeanWave;
   EXPECT_NEAR(std::ranges::max(Second().Values("velocity")) - 0.5,
               0.2 * (std::exp(-2 * rate) - std::exp(-3 * rate)) / rate, 2e-4);
 

@@ -11,7 +11,7 @@ namespace {
 using std::numbers::pi;
 using SlidingWallTest = DeviceTest;
 
-constexpr char kChannel[] = R"(
+constexpr char kSlidingChannel[] = R"(
 domain: {min: [0, 0], max: [0.2, 1], cell_size: 0.05, periodic: [x]}
 fluid: {density: 1, kinematic_viscosity: 0.05}
 boundaries: {y_min: wall, y_max: wall}
@@ -57,7 +57,8 @@ time: {end: 5})",
 TEST_P(SlidingWallTest, ASlipLengthShiftsTheParabola) {
   for (const double b : {0.01, 0.1, 0.5}) {
     const std::string wall = absl::StrFormat("{wall: {slip_length: %g}}", b);
-    const Flows flows = Fields(kChannel, {"boundaries.y_min=" + wall, "boundaries.y_max=" + wall});
+    const Flows flows =
+        Fields(kSlidingChannel, {"boundaries.y_min=" + wall, "boundaries.y_max=" + wall});
     EXPECT_LT(RelativeError(flows.last,
                             [&](const Vec3& p) { return Vec3{4 * (p.y * (1 - p.y) + b), 0, 0}; }),
               5e-3)
@@ -138,14 +139,14 @@ TEST_P(SlidingWallTest, AutoLeavesAViscousLayerAlone) {
   Settings resolved = slow;
   resolved.emplace_back(
       "boundaries={y_min: {wall: {model: resolved}}, y_max: {wall: {model: resolved}}}");
-  EXPECT_NEAR(Run(kChannel, slow).Face("y_min").force_x().last() /
-                  Run(kChannel, resolved).Face("y_min").force_x().last(),
+  EXPECT_NEAR(Run(kSlidingChannel, slow).Face("y_min").force_x().last() /
+                  Run(kSlidingChannel, resolved).Face("y_min").force_x().last(),
               1, 1e-5);
 }
 
 TEST_P(SlidingWallTest, AnOscillatingWallMakesAStokesLayer) {
-  const Flows flows =
-      Fields(kChannel, {"acceleration=[0, 0]",
+  const Flows flows = Fields(
+      kSlidingChannel, {"acceleration=[0, 0]",
                         "domain={min: [0, 0], max: [0.04, 1], cell_size: 0.01, periodic: [x]}",
                         "boundaries.y_min={wall: {velocity: [1, 0], modulation: sin(2*pi*t)}}",
                         "time={end: 10.25}"});
@@ -159,8 +160,8 @@ TEST_P(SlidingWallTest, AnOscillatingWallMakesAStokesLayer) {
 
 TEST_P(SlidingWallTest, ASheetKeepsTwoChannelsApart) {
   const Flows flows =
-      Fields(kChannel, {"acceleration=[0, 0]", "boundaries.y_max.wall.velocity=[1, 0]",
-                        "bodies=[{name: sheet, box: {min: [-1, 0.41], max: [1, 0.411]}}]"});
+      Fields(kSlidingChannel, {"acceleration=[0, 0]", "boundaries.y_max.wall.velocity=[1, 0]",
+                               "bodies=[{name: sheet, box: {min: [-1, 0.41], max: [1, 0.411]}}]"});
   EXPECT_LT(
       RelativeError(flows.last,
                     [](const Vec3& p) { return Vec3{std::max(0., (p.y - 0.411) / 0.589), 0, 0}; }),

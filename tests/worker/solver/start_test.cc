@@ -18,7 +18,7 @@ initial:
 time: {end: 0.02}
 )yaml";
 
-constexpr char kDuct[] = R"yaml(
+constexpr char kStartedDuct[] = R"yaml(
 domain: {min: [0, 0], max: [7, 1], cell_size: 0.05}
 fluid: {density: 2, kinematic_viscosity: 0.05}
 boundaries:
@@ -94,9 +94,9 @@ TEST_P(StartTest, SolvesForTaylorGreensPressureAtSecondOrder) {
 }
 
 TEST_P(StartTest, FindsADuctsPressureDropFromItsOutlet) {
-  EXPECT_LT(
-      LargestPressureError(Fields(kDuct).first, [](const Vec3& p) { return 3 + 0.8 * (7 - p.x); }),
-      1e-3 * 5.6);
+  EXPECT_LT(LargestPressureError(Fields(kStartedDuct).first,
+                                 [](const Vec3& p) { return 3 + 0.8 * (7 - p.x); }),
+            1e-3 * 5.6);
 }
 
 TEST_P(StartTest, FindsAVortexsPressureRoundACylinderWithAMeanOfZero) {

@@ -63,12 +63,16 @@ domain: {min: [0, 0, 0], max: [1, 1, 1], cell_size: 0.0625}
 fluid: {density: 1, kinematic_viscosity: 0.002}
 initial: {velocity: ["sin(pi*x)*cos(pi*y)*cos(pi*z)", "-cos(pi*x)*sin(pi*y)*cos(pi*z)", 0]}
 time: {end: 1})yaml";
-  const Outcome boxed = Run(kVortex, {"boundaries={x_min: slip, x_max: slip, y_min: slip, y_max: "
-                                      "slip, z_min: slip, z_max: slip}"});
-  const Outcome periodic = Run(kVortex, {"domain.min=[-1, -1, -1]", "domain.periodic=[x, y, z]"});
-  ASSERT_EQ(boxed.summary.steps(), periodic.summary.steps());
-  EXPECT_NEAR(boxed.samples.back().monitors().kinetic_energy() /
-                  periodic.samples.back().monitors().kinetic_energy(),
+  // The start's stress comes from one-sided differences at a face, so both runs go without.
+  const auto energy = [&](const Settings& settings) {
+    const Field field = Solve(device(), ParseCase(kVortex, settings), true).last;
+    double sum = 0;
+    for (const double u : field.velocity) sum += u * u;
+    return sum / static_cast<double>(field.cells());
+  };
+  EXPECT_NEAR(energy({"boundaries={x_min: slip, x_max: slip, y_min: slip, y_max: slip, z_min: "
+                      "slip, z_max: slip}"}) /
+                  energy({"domain.min=[-1, -1, -1]", "domain.periodic=[x, y, z]"}),
               1, 1e-5);
 }
 

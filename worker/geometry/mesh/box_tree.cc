@@ -21,17 +21,17 @@ namespace {
 
 namespace geometry = boost::geometry;
 
-using Point = geometry::model::point<double, 3, geometry::cs::cartesian>;
-using Box = geometry::model::box<Point>;
-using Entry = std::pair<Box, uint32_t>;
+using TreePoint = geometry::model::point<double, 3, geometry::cs::cartesian>;
+using TreeBox = geometry::model::box<TreePoint>;
+using Entry = std::pair<TreeBox, uint32_t>;
 using Leaf = geometry::index::rtree<Entry, geometry::index::linear<16>>;
 
-Box ToBox(const Bounds& box) {
+TreeBox ToBox(const Bounds& box) {
   return {{box.min.x, box.min.y, box.min.z}, {box.max.x, box.max.y, box.max.z}};
 }
 
 template <size_t kAxis>
-double Width(const Box& box) {
+double Width(const TreeBox& box) {
   return box.max_corner().get<kAxis>() - box.min_corner().get<kAxis>();
 }
 
@@ -66,7 +66,7 @@ struct BoxTree::Tree {
                          [&] { high = std::make_unique<Tree>(entries.subspan(half)); });
   }
 
-  void Search(const Box& region, absl::FunctionRef<void(uint32_t)> visit) const {
+  void Search(const TreeBox& region, absl::FunctionRef<void(uint32_t)> visit) const {
     if (!geometry::intersects(box, region)) return;
     if (low != nullptr) {
       low->Search(region, visit);
@@ -78,7 +78,7 @@ struct BoxTree::Tree {
         boost::make_function_output_iterator([&](const Entry& entry) { visit(entry.second); }));
   }
 
-  Box box = ToBox(kNoBounds);
+  TreeBox box = ToBox(kNoBounds);
   Leaf leaf;
   std::unique_ptr<Tree> low, high;
 };

@@ -17,7 +17,7 @@ namespace cumulo {
 namespace {
 
 // In cells. Single precision, as in binary STL, is this exact 1,000 cells from the origin.
-constexpr double kTolerance = 1e-4;
+constexpr double kMeshTolerance = 1e-4;
 constexpr double kWidestCrack = 0.3;
 
 ParsedMesh ReadMesh(const std::filesystem::path& path, const std::string& name) {
@@ -93,8 +93,8 @@ absl::StatusOr<std::unique_ptr<Shape>> LoadMeshBody(const v1::Case& spec, int in
   const double cell = spec.domain().cell_size();
   const bool vessel = IsVessel(spec.bodies(index));
   auto shape = std::make_unique<MeshShape>(
-      Repair(*std::move(soup), {kWidestCrack * cell, vessel, Dimensions(spec)}), kTolerance * cell,
-      vessel);
+      Repair(*std::move(soup), {kWidestCrack * cell, vessel, Dimensions(spec)}),
+      kMeshTolerance * cell, vessel);
   if (!vessel) AddWarnings(shape->mesh(), name, Dimensions(spec), warnings);
   return shape;
 }

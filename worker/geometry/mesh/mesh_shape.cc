@@ -15,7 +15,7 @@ int Sign(double value) { return value > 0 ? 1 : value < 0 ? -1 : 0; }
 // On which side of the edge from `a` to `b` the x axis passes. The sign is exact, and a tie is
 // broken as if the axis were moved by (e, e^2), so a row through an edge or a vertex crosses just
 // one of the faces there (Edelsbrunner and Muecke's simulation of simplicity).
-int Side(const Vec3& a, const Vec3& b) {
+int Turn(const Vec3& a, const Vec3& b) {
   const double left = a.y * b.z, right = a.z * b.y;
   if (left != right) return Sign(left - right);
   if (int rest = Sign(std::fma(a.y, b.z, -left) - std::fma(a.z, b.y, -right))) return rest;
@@ -31,8 +31,8 @@ struct Crossing {
 
 std::optional<Crossing> CrossXAxis(const Triangle& triangle, uint32_t piece) {
   const auto& [a, b, c] = triangle;
-  const int side = Side(a, b);
-  if (side == 0 || Side(b, c) != side || Side(c, a) != side) return std::nullopt;
+  const int side = Turn(a, b);
+  if (side == 0 || Turn(b, c) != side || Turn(c, a) != side) return std::nullopt;
   const Vec3 weights = {Cross(b, c).x, Cross(c, a).x, Cross(a, b).x};
   const double sum = weights.x + weights.y + weights.z;
   return Crossing{piece, sum == 0 ? a.x : Dot(weights, {a.x, b.x, c.x}) / sum, side};

@@ -9,14 +9,14 @@
 namespace cumulo {
 namespace {
 
-struct Type {
+struct PlyType {
   std::string_view name, other_name;
   size_t size;
   double (*load)(const char*);
 };
 
 template <class T>
-constexpr Type MakeType(std::string_view name, std::string_view other_name) {
+constexpr PlyType MakeType(std::string_view name, std::string_view other_name) {
   return {name, other_name, sizeof(T), [](const char* bytes) {
             T value;
             std::memcpy(&value, bytes, sizeof value);
@@ -24,7 +24,7 @@ constexpr Type MakeType(std::string_view name, std::string_view other_name) {
           }};
 }
 
-constexpr std::array kTypes = {
+constexpr std::array kPlyTypes = {
     MakeType<int8_t>("char", "int8"),    MakeType<uint8_t>("uchar", "uint8"),
     MakeType<int16_t>("short", "int16"), MakeType<uint16_t>("ushort", "uint16"),
     MakeType<int32_t>("int", "int32"),   MakeType<uint32_t>("uint", "uint32"),
@@ -33,9 +33,9 @@ constexpr std::array kTypes = {
 
 struct Property {
   std::string_view name;
-  const Type* type = nullptr;
+  const PlyType* type = nullptr;
   // Set for a list.
-  const Type* length_type = nullptr;
+  const PlyType* length_type = nullptr;
 };
 
 struct Element {
@@ -97,8 +97,8 @@ class PlyReader {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<const Type*> FindType(std::string_view name) const {
-    for (const Type& type : kTypes) {
+  absl::StatusOr<const PlyType*> FindType(std::string_view name) const {
+    for (const PlyType& type : kPlyTypes) {
       if (name == type.name || name == type.other_name) return &type;
     }
     return words_.Error(Quoted(name) + " is not a PLY type");
@@ -132,7 +132,7 @@ class PlyReader {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<double> ReadValue(const Type& type) {
+  absl::StatusOr<double> ReadValue(const PlyType& type) {
     if (format_ == "ascii") return words_.Number();
     if (binary_.size() < type.size) return CutOff("it holds less than its PLY header promises");
     std::array<char, sizeof(double)> bytes;

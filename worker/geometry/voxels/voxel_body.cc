@@ -14,7 +14,8 @@ namespace cumulo {
 namespace {
 
 // By voxel, with x running fastest: 1 if it is solid.
-absl::StatusOr<std::vector<uint8_t>> Segment(const ImageFile& file, const v1::Voxels& settings) {
+absl::StatusOr<std::vector<uint8_t>> SegmentVoxels(const ImageFile& file,
+                                                   const v1::Voxels& settings) {
   const Int3& size = file.size();
   std::vector<uint8_t> solid(static_cast<size_t>(size[0]) * size[1] * size[2]);
   const bool given = !settings.solid().empty();
@@ -75,7 +76,7 @@ absl::StatusOr<std::unique_ptr<Shape>> LoadVoxelBody(const v1::Case& spec, int i
   CUMULO_ASSIGN_OR_RETURN(const std::filesystem::path path, FindFile(files, settings, field));
   const absl::StatusOr<ImageFile> file = ImageFile::Open(path, settings, Dimensions(spec));
   if (!file.ok()) return BlameFile(settings.file(), field + ".file", file.status());
-  absl::StatusOr<std::vector<uint8_t>> solid = Segment(*file, settings);
+  absl::StatusOr<std::vector<uint8_t>> solid = SegmentVoxels(*file, settings);
   if (!solid.ok()) return BlameFile(settings.file(), field + ".solid", solid.status());
 
   Vec3 origin = Vec3::From(settings.origin());

@@ -10,7 +10,7 @@ namespace {
 // Odd, so that a lattice's odd-even oscillation cancels in the sums.
 constexpr int64_t kUsualInterval = 17;
 // A short window is sampled more often, to have this many.
-constexpr int64_t kFewestSamples = 200;
+constexpr int64_t kFewestMeanSamples = 200;
 
 }  // namespace
 
@@ -20,7 +20,7 @@ AveragingWindow::AveragingWindow(const Rig& rig, std::string name, std::string s
   const Plan& plan = rig.setup.plan;
   const double first = rig.setup.resolved.time().average_from() / plan.units.time;
   const int64_t start = std::min<int64_t>(std::llround(first), plan.steps);
-  const int64_t chosen = std::min(kUsualInterval, (plan.steps - start) / kFewestSamples | 1);
+  const int64_t chosen = std::min(kUsualInterval, (plan.steps - start) / kFewestMeanSamples | 1);
   saved_.set_asked_start(start);
   saved_.set_settings(std::move(settings.append(std::to_string(interval))));
   saved_.set_start(start);
