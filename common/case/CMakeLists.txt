@@ -6,6 +6,7 @@ cumulo_library(case
     check_encoding.cc
     check_gauges.cc
     check_output.cc
+    check_solver.cc
     check_limits.cc
     csv.cc
     document.cc

@@ -15,6 +15,7 @@
 #include "common/case/check_gauges.h"
 #include "common/case/check_limits.h"
 #include "common/case/check_output.h"
+#include "common/case/check_solver.h"
 #include "common/case/faces.h"
 #include "common/case/rules.h"
 #include "common/case/wording.h"
@@ -23,7 +24,6 @@
 namespace cumulo {
 namespace {
 
-constexpr double kHighestMach = 0.3;
 constexpr double kWholeCellTolerance = 1e-6;
 // The cosine between directions that count as perpendicular; four digits of each are enough.
 constexpr double kRightAngleTolerance = 1e-3;
@@ -46,7 +46,6 @@ class Checker : Rules {
     CheckInitial();
     OptionalVector(spec_.acceleration().size(), "acceleration");
     CheckTime();
-    CheckSolver();
     CheckProbes();
     fault_.Update(CheckOutput(spec_));
     return fault_;
@@ -296,14 +295,6 @@ class Checker : Rules {
                             ShortestText(time.end()), ShortestText(time.average_from())));
   }
 
-  void CheckSolver() {
-    const v1::Solver& solver = spec_.solver();
-    Require(!solver.has_mach() || (solver.mach() > 0 && solver.mach() <= kHighestMach),
-            "solver.mach",
-            absl::StrCat("must be above 0 and at most ", kHighestMach, ", but is ",
-                         ShortestText(solver.mach())));
-  }
-
   void CheckProbes() {
     std::set<std::string> names;
     for (int i = 0; i < spec_.probes_size(); ++i) {
@@ -331,6 +322,7 @@ absl::Status CheckCase(const v1::Case& spec) {
   CUMULO_RETURN_IF_ERROR(CheckCounts(spec));
   CUMULO_RETURN_IF_ERROR(CheckEncoding(spec));
   CUMULO_RETURN_IF_ERROR(Checker(spec).Check());
+  CUMULO_RETURN_IF_ERROR(CheckSolver(spec));
   return CheckGauges(spec);
 }
 

@@ -57,13 +57,7 @@ bool IsDirection(const google::protobuf::FieldDescriptor& field) {
 
 bool IsPlanned(const std::string& scope, const std::string& word) {
   static const std::map<std::string, std::set<std::string>> planned = {
-      {"Case", {"refinement", "scalars", "resources"}},
-      {"Fluid", {"specific_heat"}},
-
-      {"Collision",
-       {"cumulant4", "cumulant4_advection", "cascaded", "regularized", "mrt", "trt", "bgk"}},
-      {"Turbulence", {"auto", "smagorinsky", "wale", "qr", "amd"}},
-      {"Precision", {"mixed", "double"}}};
+      {"Case", {"refinement", "scalars", "resources"}}, {"Fluid", {"specific_heat"}}};
   const auto found = planned.find(scope);
   return found != planned.end() && found->second.contains(absl::AsciiStrToLower(word));
 }

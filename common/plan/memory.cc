@@ -3,10 +3,18 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/plan/scheme.h"
+
 namespace cumulo {
 
-double DeviceBytes(const Lattice& lattice) {
-  return kDeviceBytesACell * static_cast<double>(lattice.cells());
+double BytesACell(const Plan& plan) {
+  const int kept =
+      (KeepsEddyViscosity(plan.solver) ? 1 : 0) + (KeepsAdvection(plan.solver) ? 3 : 0);
+  return 2 * plan.format.cell_bytes() + (kept > 0 ? 4 * kept + 1.5 : 0.5);
+}
+
+double DeviceBytes(const Plan& plan) {
+  return BytesACell(plan) * static_cast<double>(plan.lattice.cells());
 }
 
 double FittingCellSize(const Lattice& lattice, double needed_bytes, double available_bytes) {

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "common/plan/lattice.h"
+#include "common/plan/plan.h"
 
 namespace cumulo {
 
-// Two states of ten FP32 words, and the tables.
-inline constexpr double kDeviceBytesACell = 80.5;
+// On a device: two states, what the collision keeps beside them, and the tables.
+double BytesACell(const Plan& plan);
 
-// What a lattice needs if it is all fluid. Bodies may lower it a lot.
-double DeviceBytes(const Lattice& lattice);
+// What the lattice needs if it is all fluid. Bodies may lower it a lot.
+double DeviceBytes(const Plan& plan);
 
 // A round cell size, in m, at which a grid that now needs `needed_bytes` would fit.
 double FittingCellSize(const Lattice& lattice, double needed_bytes, double available_bytes);

@@ -121,7 +121,10 @@ int ComponentsOf(v1::Quantity quantity) {
   switch (quantity) {
     case v1::QUANTITY_VELOCITY:
     case v1::QUANTITY_VORTICITY:
+    case v1::QUANTITY_VELOCITY_CURVATURE:
       return 3;
+    case v1::QUANTITY_RESOLUTION_INDICATORS:
+      return 4;
     case v1::QUANTITY_VISCOUS_STRESS:
       return 6;
     case v1::QUANTITY_HIGHER_CUMULANTS:

@@ -9,6 +9,7 @@
 #include "common/case/surroundings.h"
 #include "common/plan/expected_speed.h"
 #include "common/plan/output_volume.h"
+#include "common/plan/scheme.h"
 
 namespace cumulo {
 namespace {
@@ -16,8 +17,6 @@ namespace {
 constexpr double kSoundSpeed = std::numbers::inv_sqrt3;
 // Compressibility errors go as its square, and the flow round a body may be twice as fast.
 constexpr double kDefaultMach = 0.1;
-// In creeping flow the place of a wall depends on the lattice viscosity, and is best near this.
-constexpr double kMostViscosity = 0.1;
 constexpr double kMostSteps = 1e11;
 // Mach 0.3 in air.
 constexpr double kIncompressibleSpeed = 100;
@@ -54,7 +53,7 @@ absl::StatusOr<Timing> ChooseTiming(const v1::Case& spec, const Lattice& lattice
   const double mach = spec.solver().has_mach() ? spec.solver().mach() : kDefaultMach;
   const double steps_a_second =
       std::max(speed / (mach * kSoundSpeed * cell),
-               KinematicViscosity(spec.fluid()) / (kMostViscosity * cell * cell));
+               KinematicViscosity(spec.fluid()) / (MostViscosity(spec.solver()) * cell * cell));
   Timing timing = {.seconds = spec.time().end()};
   CUMULO_ASSIGN_OR_RETURN(const int64_t steps, CountSteps(timing.seconds, 1 / steps_a_second));
   timing.steps = RoundSteps(steps);
@@ -106,6 +105,9 @@ absl::StatusOr<Plan> MakePlan(const v1::Case& given, const GeometryHints& hints,
                 .depth_factor = plan.lattice.depth_factor()};
   CUMULO_ASSIGN_OR_RETURN(plan.steps, CountSteps(spec.time().end(), plan.units.time));
   plan.viscosity = KinematicViscosity(spec.fluid()) / plan.units.viscosity();
+  plan.solver = ResolveSolver(spec, plan.timing.expected_speed / plan.viscosity);
+  plan.solver.set_mach(plan.mach());
+  plan.format = FormatOf(plan.solver);
   CUMULO_ASSIGN_OR_RETURN(plan.output_bytes, OutputBytes(spec, plan.lattice, plan.steps));
   AddWarnings(spec, plan);
   return plan;

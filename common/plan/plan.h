@@ -5,6 +5,7 @@
 #include "common/plan/drivers.h"
 #include "common/plan/lattice.h"
 #include "common/plan/units.h"
+#include "common/state_format.h"
 #include "common/status.h"
 #include "cumulo/v1/case.pb.h"
 #include "cumulo/v1/summary.pb.h"
@@ -32,6 +33,9 @@ struct Plan {
   int64_t steps = 0;
   // In lattice units.
   double viscosity = 0;
+  // With every default filled in.
+  v1::Solver solver;
+  StateFormat format;
   // Of all field files together.
   double output_bytes = 0;
   std::vector<v1::Warning> warnings;

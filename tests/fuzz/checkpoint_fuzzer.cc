@@ -4,6 +4,7 @@
 #include <absl/strings/str_split.h>
 
 #include "common/case/case_file.h"
+#include "common/state_format.h"
 #include "tests/fuzz/fuzzer.h"
 #include "tests/support/files.h"
 #include "worker/solver/resume.h"
@@ -47,7 +48,7 @@ time: {end: 1}
   run.set_timing_steps(10);
   run.set_expected_speed(0.1);
   run.set_sample_interval(2);
-  run.set_words_a_cell(4);
+  run.set_words_a_cell(kBaseWords);
   for (const int size : {2, 2, 1}) {
     run.add_size(size);
     run.add_origin(0);
@@ -65,7 +66,7 @@ absl::Status Fuzz(std::string_view bytes) {
 }
 
 std::vector<std::string> Seeds() {
-  const std::string three_fluid_cells = "\7", their_states(3 * 4 * sizeof(float), '\0');
+  const std::string three_fluid_cells = "\7", their_states(3 * kBaseWords * sizeof(float), '\0');
   const std::string bare = absl::StrCat(RunOfFourCells().SerializeAsString(), kBetweenSections,
                                         three_fluid_cells, kBetweenSections, their_states);
   return {bare, Framed(bare)};

@@ -1,5 +1,6 @@
 #include "worker/grid/link_tables.h"
 
+#include <absl/container/inlined_vector.h>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
@@ -15,16 +16,17 @@ namespace {
 class Packer {
  public:
   Packer(const Grid& grid, const CutLinks& cut, const std::vector<Surface>& surfaces,
-         const std::vector<Condition>& conditions)
+         const std::vector<Condition>& conditions, const StateFormat& format)
       : grid_(grid),
         cut_(cut),
         surfaces_(surfaces),
         conditions_(conditions),
+        format_(format),
         places_(cut.links.size()) {}
 
   absl::StatusOr<LinkTables> Pack(const Units& units) && {
     LayOutPatchTiles();
-    if (tables_.returned_size > std::numeric_limits<uint32_t>::max()) {
+    if (returned_rows_ * kTileCells > std::numeric_limits<uint32_t>::max()) {
       return OutOfMemory(
           "the surfaces cut more links than one device can number; use larger cells");
     }
@@ -38,6 +40,7 @@ class Packer {
 
     LayOutCellTiles();
     tbb::parallel_for(size_t{0}, cut_.cells.size(), [&](size_t cell) { FillSources(cell); });
+    if (format_.precision == Precision::kMixed) ListCutWords();
     return std::move(tables_);
   }
 
@@ -46,6 +49,7 @@ class Packer {
     const CutCell* cell = nullptr;
     uint32_t directions = 0;
     bool thin = false;
+    bool paired = false;
   };
 
   std::vector<std::vector<Member>> ListMembers() {
@@ -57,6 +61,7 @@ class Packer {
         if (list.empty() || list.back().cell != &cell) list.push_back({&cell});
         list.back().directions |= 1U << link.direction;
         list.back().thin |= link.thin;
+        list.back().paired |= link.paired;
         tables_.patch_sizes[link.patch].weight += Weight(link.direction);
         tables_.patch_sizes[link.patch].cells = static_cast<int64_t>(list.size());
       }
@@ -76,28 +81,27 @@ class Packer {
         }
       }
     }
-    tables_.returned_size = returned_rows_ * kTileCells;
+    tables_.returned_bytes = returned_rows_ * kTileCells * format_.number_bytes();
     tables_.data.resize(data_rows_ * kTileCells);
   }
 
   void AddPatchTile(size_t patch, std::span<const Member> members) {
     const Condition& condition = conditions_[patch];
-    PatchTile tile = {condition.rule,
-                      condition.moving,
-                      condition.driven,
-                      false,
-                      static_cast<uint16_t>(patch),
-                      0,
-                      static_cast<uint32_t>(returned_rows_),
+    PatchTile tile = {condition.rule, condition.moving, condition.driven, false,
+                      // Other tiles' links may be paired with those of an outlet or a slip face.
+                      condition.rule != Rule::kSlip && condition.rule != Rule::kOutlet,
+                      static_cast<uint16_t>(patch), 0, static_cast<uint32_t>(returned_rows_),
                       static_cast<uint32_t>(data_rows_)};
     for (size_t lane = 0; lane < kTileCells; ++lane) {
       const Member member = lane < members.size() ? members[lane] : Member{};
       tile.directions |= member.directions;
       tile.thin |= member.thin;
+      tile.summed &= !member.thin && !member.paired;
       tile_members_.push_back(member.cell);
       tables_.patch_cells.push_back(member.cell == nullptr ? 0 : member.cell->id);
     }
-    returned_rows_ += (tile.thin ? 2 : 1) * std::popcount(tile.directions);
+    returned_rows_ +=
+        tile.summed ? format_.words : (tile.thin ? 2 : 1) * std::popcount(tile.directions);
     data_rows_ += CountDataRows(tile, condition);
     tables_.patch_tiles.push_back(tile);
   }
@@ -112,9 +116,9 @@ class Packer {
       if (cell == nullptr) break;
       for (const CutLink& link : cut_.Of(*cell)) {
         if (link.patch != tile.patch) continue;
-        const uint32_t returned =
-            (tile.first_row + RowOf(tile.directions, link.direction)) * kTileCells + lane;
-        PlacesOf(link) = {returned, returned + rows * kTileCells};
+        const int row = tile.summed ? 0 : RowOf(tile.directions, link.direction);
+        const uint32_t returned = (tile.first_row + row) * kTileCells + lane;
+        PlacesOf(link) = {returned, tile.summed ? kSummed : returned + rows * kTileCells};
       }
       if (tile.rule == Rule::kSlip) continue;
       CUMULO_RETURN_IF_ERROR(TileData(tile, tables_.data)
@@ -151,19 +155,44 @@ class Packer {
   void LayOutCellTiles() {
     tables_.cell_tiles.resize((cut_.cells.size() + kTileCells - 1) / kTileCells);
     tables_.cells.resize(tables_.cell_tiles.size() * kTileCells);
-    for (size_t i = 0; i < cut_.cells.size(); ++i) {
-      tables_.cells[i] = cut_.cells[i].id;
-      for (const CutLink& link : cut_.Of(cut_.cells[i])) {
-        tables_.cell_tiles[i / kTileCells].directions |= 1U << link.direction;
-        tables_.cell_tiles[i / kTileCells].thin |= link.thin;
+    tbb::parallel_for(size_t{0}, tables_.cell_tiles.size(), [&](size_t index) {
+      CellTile& tile = tables_.cell_tiles[index];
+      const size_t end = std::min((index + 1) * kTileCells, cut_.cells.size());
+      for (size_t i = index * kTileCells; i < end; ++i) {
+        tables_.cells[i] = cut_.cells[i].id;
+        tile.sums = std::max<uint32_t>(tile.sums, SumsOf(cut_.cells[i]).size());
+        for (const CutLink& link : cut_.Of(cut_.cells[i])) {
+          if (PlacesOf(link).leaving != kSummed) tile.directions |= 1U << link.direction;
+          tile.thin |= link.thin;
+        }
       }
-    }
+    });
     uint32_t rows = 0;
     for (CellTile& tile : tables_.cell_tiles) {
       tile.first_row = rows;
-      rows += (tile.thin ? 2 : 1) * std::popcount(tile.directions);
+      rows += tile.sums + (tile.thin ? 2 : 1) * std::popcount(tile.directions);
     }
     tables_.sources.resize(size_t{rows} * kTileCells);
+  }
+
+  // The places of a cell's first moment, in the summed tiles that it is in.
+  absl::InlinedVector<uint32_t, 4> SumsOf(const CutCell& cell) {
+    absl::InlinedVector<uint32_t, 4> sums;
+    for (const CutLink& link : cut_.Of(cell)) {
+      const auto [returned, leaving] = PlacesOf(link);
+      if (leaving == kSummed && std::ranges::count(sums, returned) == 0) sums.push_back(returned);
+    }
+    return sums;
+  }
+
+  void ListCutWords() {
+    tables_.unrounded_size = tables_.cells.size() * (format_.words - kConservedWords);
+    tables_.cut_words.resize(grid_.fluid().size());
+    for (uint32_t i = 0; i < cut_.cells.size(); ++i) {
+      const MaskBit bit = BitOf(grid_.shape(), cut_.cells[i].id);
+      CutWord& word = tables_.cut_words[bit.word];
+      word = {word.bits | 1U << bit.place, word.bits == 0 ? i : word.first};
+    }
   }
 
   void FillSources(size_t index) {
@@ -172,8 +201,11 @@ class Packer {
     const auto source = [&](size_t row) -> uint32_t& {
       return tables_.sources[(tile.first_row + row) * kTileCells + index % kTileCells];
     };
+    size_t sum_row = 0;
+    for (const uint32_t place : SumsOf(cell)) source(sum_row++) = place;
     for (const CutLink& link : cut_.Of(cell)) {
-      const int row = RowOf(tile.directions, link.direction);
+      if (PlacesOf(link).leaving == kSummed) continue;
+      const size_t row = tile.sums + RowOf(tile.directions, link.direction);
       source(row) = PlacesOf(link.paired ? Reflection(cell, link) : link).returned;
       const CellId far =
           link.thin ? grid_.IdOf(Neighbour(grid_.lattice(), cell.at, StepOf(link.direction))) : 0;
@@ -193,7 +225,9 @@ class Packer {
         id, DirectionOf(step[0] - 2 * along[0], step[1] - 2 * along[1], step[2] - 2 * along[2]));
   }
 
-  // In the buffer of returned populations. What leaves is there only for a thin link.
+  // In the buffer of returned values. What leaves is there only for a thin link, and a link of a
+  // summed tile has kSummed in its place.
+  static constexpr uint32_t kSummed = 0;
   struct Places {
     uint32_t returned, leaving;
   };
@@ -203,12 +237,13 @@ class Packer {
   const CutLinks& cut_;
   const std::vector<Surface>& surfaces_;
   const std::vector<Condition>& conditions_;
+  StateFormat format_;
   LinkTables tables_;
   // By tile and lane.
   std::vector<const CutCell*> tile_members_;
   std::vector<Places> places_;
-  // Row 0 stays zero, for links that are not cut.
-  size_t returned_rows_ = 1;
+  // The first rows stay zero, for links that are not cut.
+  size_t returned_rows_ = format_.words;
   size_t data_rows_ = 0;
 };
 
@@ -216,8 +251,8 @@ class Packer {
 
 absl::StatusOr<LinkTables> PackLinks(const Grid& grid, const CutLinks& cut,
                                      const std::vector<Surface>& surfaces,
-                                     const std::vector<Condition>& conditions, const Units& units) {
-  return Packer(grid, cut, surfaces, conditions).Pack(units);
+                                     const std::vector<Condition>& conditions, const Plan& plan) {
+  return Packer(grid, cut, surfaces, conditions, plan.format).Pack(plan.units);
 }
 
 }  // namespace cumulo

@@ -12,11 +12,15 @@ struct LinkTables {
   std::vector<PatchTile> patch_tiles;
   std::vector<CellId> patch_cells;
   std::vector<float> data;
-  size_t returned_size = 0;
+  size_t returned_bytes = 0;
 
   std::vector<CellTile> cell_tiles;
   std::vector<CellId> cells;
   std::vector<uint32_t> sources;
+
+  // In mixed precision, for UnroundedWords.
+  std::vector<CutWord> cut_words;
+  size_t unrounded_size = 0;
 
   struct PatchSize {
     int64_t cells = 0;
@@ -30,14 +34,14 @@ struct LinkTables {
   // What they take on a device.
   size_t bytes() const {
     const size_t words =
-        patch_cells.size() + data.size() + returned_size + cells.size() + sources.size();
-    return 4 * words + patch_tiles.size() * sizeof(PatchTile) +
-           cell_tiles.size() * sizeof(CellTile);
+        patch_cells.size() + data.size() + unrounded_size + cells.size() + sources.size();
+    return 4 * words + returned_bytes + cut_words.size() * sizeof(CutWord) +
+           patch_tiles.size() * sizeof(PatchTile) + cell_tiles.size() * sizeof(CellTile);
   }
 };
 
 absl::StatusOr<LinkTables> PackLinks(const Grid& grid, const CutLinks& cut,
                                      const std::vector<Surface>& surfaces,
-                                     const std::vector<Condition>& conditions, const Units& units);
+                                     const std::vector<Condition>& conditions, const Plan& plan);
 
 }  // namespace cumulo

@@ -5,23 +5,25 @@ cumulo_library(kernels
 # The CPU kernels for one instruction set: its name, its xsimd architecture and its compiler flags.
 function(cpu_kernels name arch)
   set(target cumulo_kernels_${name})
-  add_library(${target} OBJECT cpu/kernels.cc)
+  add_library(${target} OBJECT cpu/link_kernels.cc cpu/list_kernels.cc cpu/sweep_kernels.cc)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(${target} PRIVATE xsimd)
-  target_compile_definitions(${target} PRIVATE CUMULO_RUN=Run${name} "CUMULO_ARCH=${arch}")
-  # Optimised in every build type: kernels.cc relies on inlining.
+  target_compile_definitions(${target} PRIVATE CUMULO_SET=${name} "CUMULO_ARCH=${arch}")
+  # Optimised in every build type: they rely on inlining.
   target_compile_options(${target} PRIVATE -O2 -fno-math-errno ${ARGN})
   target_sources(cumulo_kernels PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 
-cpu_kernels(Sse4 xsimd::sse4_2 -msse4.2)
-cpu_kernels(Avx2 xsimd::fma3<xsimd::avx2> -mavx2 -mfma)
-cpu_kernels(Avx512 xsimd::avx512f -mavx512dq -mavx512bw -mavx512vl -mfma
+cpu_kernels(sse4 xsimd::sse4_2 -msse4.2)
+cpu_kernels(avx2 xsimd::fma3<xsimd::avx2> -mavx2 -mfma)
+cpu_kernels(avx512 xsimd::avx512f -mavx512dq -mavx512bw -mavx512vl -mfma
   # GCC 12 takes its own AVX-512 headers' undefined vectors for faults.
   $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 if(CUMULO_HAS_CUDA)
-  target_sources(cumulo_kernels PRIVATE cuda/cuda_device.cc cuda/kernels.cu cuda/sampled_timers.cc)
+  target_sources(cumulo_kernels PRIVATE cuda/cuda_device.cc cuda/link_kernels.cu cuda/list_kernels.cu
+    cuda/sweep_kernels.cu cuda/sampled_timers.cc)
   target_link_libraries(cumulo_kernels PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 else()
   target_sources(cumulo_kernels PRIVATE cuda/no_cuda.cc)

@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "common/state_format.h"
 #include "worker/kernels/lattice/bricks.h"
 
 namespace cumulo {
@@ -69,7 +70,7 @@ class Device {
   // The bricks that its sweep wants for a grid with this many cells along x and y.
   virtual BrickShape ChooseBricks(int width, int height) const = 0;
   // How many runs it can sweep at once.
-  virtual int concurrent_runs() const = 0;
+  virtual int ConcurrentRuns(const StateFormat& format) const = 0;
 
   // The memory is zeroed.
   void* Allocate(size_t bytes);

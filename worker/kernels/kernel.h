@@ -6,6 +6,7 @@
 #include "worker/kernels/boundary/apply.h"
 #include "worker/kernels/boundary/drive.h"
 #include "worker/kernels/boundary/gather.h"
+#include "worker/kernels/collision/gradients.h"
 #include "worker/kernels/measure/copy_state.h"
 #include "worker/kernels/measure/fields.h"
 #include "worker/kernels/measure/layers.h"
@@ -13,6 +14,7 @@
 #include "worker/kernels/measure/monitors.h"
 #include "worker/kernels/measure/probes.h"
 #include "worker/kernels/measure/quantities.h"
+#include "worker/kernels/measure/roughness.h"
 #include "worker/kernels/measure/sections.h"
 #include "worker/kernels/measure/wall_sites.h"
 #include "worker/kernels/start/pressure.h"
@@ -25,15 +27,17 @@ namespace cumulo {
 //   kName    the label of its timer, its NVTX range and its errors;
 //   items    how much work there is, and kGrain, the least that is worth handing out;
 //   bytes    the least that it moves through memory;
-//   Run<Model, Lanes>(begin, end), which does some items. Lanes is a warp or a SIMD vector:
-//            see cuda/warp_lanes.h and cpu/simd_lanes.h.
+//   Run<Lanes>(begin, end), which does some items. Lanes is a warp or a SIMD vector of floats:
+//            see cuda/warp_lanes.cuh and cpu/simd_lanes.h.
 //   kStartsEarly, if it calls Lanes::AwaitEarlierLaunches.
-// The sweep alone has a loop of its own for each back end.
-struct Kernel : std::variant<Sweep, GatherLinks, ApplyLinks, DriveInlets, AbsorbWaves, SumMonitors,
-                             SampleProbes, ReadFlow, WriteFlow, CopyState, SetClock, ReadQuantity,
-                             AddToMeans, AddToHistograms, MapCells, MarkCells, FindAcceleration,
-                             AddStress, PosePressure, TurnSearch, ApplyLaplacian, UpdateResidual,
-                             SumSections, SumPoints, SumLayers, SumWallSites> {
+// The sweep and the two kernels of the cut links are compiled for each precision, and the sweep
+// alone has a loop of its own for each back end. The rest read any state through lattice/storage.h.
+struct Kernel
+    : std::variant<Sweep, GatherLinks, ApplyLinks, DriveInlets, AbsorbWaves, SumMonitors,
+                   SampleProbes, ReadFlow, WriteFlow, CopyState, SetClock, ReadQuantity, AddToMeans,
+                   AddToHistograms, MapCells, MarkCells, FindAcceleration, AddStress, PosePressure,
+                   TurnSearch, ApplyLaplacian, UpdateResidual, SumSections, SumPoints, SumLayers,
+                   SumWallSites, FindGradients, SumRoughness> {
   using variant::variant;
 
   template <class F>

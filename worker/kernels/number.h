@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <concepts>
 
 #include "worker/kernels/inline.h"
 
@@ -8,6 +9,31 @@
 // `fma` and `select` by argument-dependent lookup.
 
 namespace cumulo {
+
+template <class R>
+struct Number {
+  using Scalar = typename R::value_type;
+};
+template <std::floating_point R>
+struct Number<R> {
+  using Scalar = R;
+};
+// The type of one lane.
+template <class R>
+using ScalarOf = typename Number<R>::Scalar;
+
+// A number that the host worked out, which a kernel of either precision reads without converting.
+struct Constant {
+  float rounded = 0;
+  double exact = 0;
+
+  static constexpr Constant Of(double value) { return {static_cast<float>(value), value}; }
+  template <class R>
+  CUMULO_INLINE R As() const {
+    if constexpr (std::is_same_v<ScalarOf<R>, double>) return R(exact);
+    return R(rounded);
+  }
+};
 
 // a * b + c. The compilers are told not to fuse anything else.
 template <class R>
@@ -49,7 +75,20 @@ CUMULO_INLINE R AtMost(const R& value, const R& ceiling) {
 }
 
 template <class R>
+CUMULO_INLINE R Abs(const R& x) {
+  using std::abs;
+  return abs(x);
+}
+
+template <class R>
 CUMULO_INLINE R Sqrt(const R& x) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<R, float>) {
+    float root;
+    asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(x));
+    return root;
+  }
+#endif
   using std::sqrt;
   return sqrt(x);
 }
@@ -89,6 +128,14 @@ struct Values {
   }
 };
 
+// The first values in another number type, with zeros for any that are missing.
+template <class To, int kCount, class From, int kSize>
+CUMULO_INLINE Values<To, kCount> Convert(const Values<From, kSize>& from) {
+  auto to = Values<To, kCount>::Zero();
+  Unroll<(kCount < kSize ? kCount : kSize)>([&](auto i) { to[i] = static_cast<To>(from[i]); });
+  return to;
+}
+
 template <class R>
 using Vector = Values<R, 3>;
 
@@ -109,6 +156,12 @@ CUMULO_INLINE Vector<R> Across(const Vector<R>& v, const Vector<R>& unit) {
   return Plus(v, -Dot(v, unit), unit);
 }
 
+template <class R>
+CUMULO_INLINE Vector<R> Cross(const Vector<R>& a, const Vector<R>& b) {
+  return {Fma(a[1], b[2], -(a[2] * b[1])), Fma(a[2], b[0], -(a[0] * b[2])),
+          Fma(a[0], b[1], -(a[1] * b[0]))};
+}
+
 // The same vector in every lane.
 template <class R>
 CUMULO_INLINE Vector<R> Spread(const Vector<float>& v) {
@@ -118,6 +171,23 @@ CUMULO_INLINE Vector<R> Spread(const Vector<float>& v) {
 // A symmetric matrix, as xx, yy, zz, xy, xz and yz.
 template <class R>
 using Symmetric = Values<R, 6>;
+
+constexpr int RowOfEntry(int entry) { return entry < 3 ? entry : entry / 5; }
+constexpr int ColumnOfEntry(int entry) { return entry < 3 ? entry : entry == 3 ? 1 : 2; }
+
+// The sum of the products of the entries.
+template <class R>
+CUMULO_INLINE R Contract(const Symmetric<R>& a, const Symmetric<R>& b) {
+  return Fma(R(2), Dot<R>({a[3], a[4], a[5]}, {b[3], b[4], b[5]}),
+             Dot<R>({a[0], a[1], a[2]}, {b[0], b[1], b[2]}));
+}
+
+template <class R>
+CUMULO_INLINE Symmetric<R> Traceless(Symmetric<R> m) {
+  const R trace = m[0] + m[1] + m[2];
+  Unroll<3>([&](auto i) { m[i] = Fma(R(-1. / 3), trace, m[i]); });
+  return m;
+}
 
 template <class R>
 CUMULO_INLINE Vector<R> Times(const Symmetric<R>& m, const Vector<R>& v) {

@@ -10,7 +10,9 @@ cumulo_library(solver
     capacity.cc
     cell_words.cc
     checkpoint_file.cc
+    collision.cc
     describe.cc
+    grid_map.cc
     divergence.cc
     earlier_flow.cc
     fields.cc
@@ -28,6 +30,7 @@ cumulo_library(solver
     instruments/phase_means.cc
     instruments/plane_averages.cc
     instruments/point_means.cc
+    instruments/resolution.cc
     instruments/running_means.cc
     instruments/speed_histograms.cc
     instruments/steadiness.cc

@@ -62,7 +62,7 @@ void AbsorbingLayers::Absorb(const Sweep& sweep) const {
   if (cells_.size() == 0) return;
   device_.Launch(AbsorbWaves{.items = static_cast<int64_t>(cells_.size()) / kTileCells,
                              .bytes = static_cast<int64_t>(
-                                 (2 + 2 * Cumulant::kWords) * cells_.bytes() + 2 * means_.bytes()),
+                                 (2 + 2 * kConservedWords) * cells_.bytes() + 2 * means_.bytes()),
                              .cells = cells_.data(),
                              .rates = rates_.data(),
                              .means = means_.data(),

@@ -21,10 +21,17 @@ Boundaries::Boundaries(Device& device, const Setup& setup, PatchTables tables)
       patch_tiles_(device, setup.links.patch_tiles),
       patch_cells_(device, setup.links.patch_cells),
       data_(device, setup.links.data),
-      returned_(device, setup.links.returned_size),
+      returned_(device, setup.links.returned_bytes),
       cell_tiles_(device, setup.links.cell_tiles),
       cells_(device, setup.links.cells),
       sources_(device, setup.links.sources),
+      cut_words_(device, setup.links.cut_words),
+      unrounded_(device, setup.links.unrounded_size),
+      still_walls_(std::ranges::all_of(setup.links.patch_tiles,
+                                       [](const PatchTile& tile) {
+                                         return tile.rule == Rule::kWall && tile.summed &&
+                                                !tile.moving;
+                                       })),
       moment_units_(kLinkUnits /
                     std::bit_ceil<unsigned>(std::ranges::max(setup.plan.lattice.size))),
       reference_density_(static_cast<float>(
@@ -41,8 +48,11 @@ void Boundaries::Gather(const Sweep& sweep, int64_t step, PatchTotals* totals) c
                                .signals = signals_.view(),
                                .clock = sweep.clock});
   }
-  const size_t bytes =
-      (1 + Cumulant::kWords) * patch_cells_.bytes() + data_.bytes() + returned_.bytes();
+  const StateFormat& format = sweep.in.format;
+  const size_t bytes = (sizeof(CellId) + format.cell_bytes()) * patch_cells_.size() +
+                       data_.bytes() + returned_.bytes();
+  const bool usual = format.words == kBaseWords && format.precision != Precision::kDouble &&
+                     sweep.relaxation.plain();
   device_.Launch(GatherLinks{.items = static_cast<int64_t>(patch_tiles_.size()),
                              .bytes = static_cast<int64_t>(bytes),
                              .tiles = patch_tiles_.data(),
@@ -56,7 +66,8 @@ void Boundaries::Gather(const Sweep& sweep, int64_t step, PatchTotals* totals) c
                              .moment_units = moment_units_,
                              .patch_states = states_[step % 2].data(),
                              .totals = totals,
-                             .reference_density = reference_density_});
+                             .reference_density = reference_density_,
+                             .still_walls = still_walls_ && usual});
 }
 
 void Boundaries::Apply(const Sweep& sweep, int64_t step, PatchTotals* totals) const {
@@ -72,8 +83,8 @@ void Boundaries::Apply(const Sweep& sweep, int64_t step, PatchTotals* totals) co
       .next = states_[1 - step % 2].data(),
       .signals = signals_.view(),
       .offset = totals == nullptr ? nullptr : totals->of + PatchTotals::kDensityOffset};
-  const size_t bytes =
-      (1 + 2 * Cumulant::kWords) * cells_.bytes() + sources_.bytes() + returned_.bytes();
+  const size_t bytes = (sizeof(CellId) + 2 * sweep.out.format.cell_bytes()) * cells_.size() +
+                       sources_.bytes() + returned_.bytes();
   const auto tiles = static_cast<int64_t>(cell_tiles_.size());
   device_.Launch(ApplyLinks{.items = (control.count + kTileCells - 1) / kTileCells + tiles,
                             .bytes = static_cast<int64_t>(bytes),
@@ -82,6 +93,7 @@ void Boundaries::Apply(const Sweep& sweep, int64_t step, PatchTotals* totals) co
                             .sources = sources_.data(),
                             .returned = returned_.data(),
                             .state = sweep.out,
+                            .unrounded = sweep.unrounded,
                             .force = sweep.force,
                             .clock = sweep.clock,
                             .control = control});

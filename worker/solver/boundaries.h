@@ -14,6 +14,10 @@ class Boundaries {
 
   bool empty() const { return patch_tiles_.size() == 0; }
 
+  UnroundedWords unrounded() const {
+    return {cut_words_.data(), unrounded_.data(), static_cast<int64_t>(cells_.size())};
+  }
+
   // Call it before launching a step. It returns how many steps from that one on may be launched.
   int64_t PrepareFrom(int64_t step) { return signals_.PrepareFrom(step); }
   // These launch what goes before and after a sweep. `totals` has an entry for each patch, or is
@@ -48,10 +52,13 @@ class Boundaries {
   Buffer<PatchTile> patch_tiles_;
   Buffer<CellId> patch_cells_;
   Buffer<float> data_;
-  Buffer<float> returned_;
+  Buffer<std::byte> returned_;
   Buffer<CellTile> cell_tiles_;
   Buffer<CellId> cells_;
   Buffer<uint32_t> sources_;
+  Buffer<CutWord> cut_words_;
+  Buffer<float> unrounded_;
+  bool still_walls_;
   float moment_units_;
   float reference_density_;
 };

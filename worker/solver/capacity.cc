@@ -13,7 +13,10 @@ namespace {
 
 // For samples, field transfers and the driver.
 constexpr double kSpareBytes = 64e6;
-constexpr double kMostBytes = kDeviceBytesACell * std::numeric_limits<CellId>::max();
+
+double NumberedBytes(const Plan& plan) {
+  return BytesACell(plan) * std::numeric_limits<CellId>::max();
+}
 
 absl::Status CheckBytes(const Lattice& lattice, double bytes, double room,
                         const std::string& holder, double means_bytes = 0) {
@@ -31,40 +34,41 @@ absl::Status CheckBytes(const Lattice& lattice, double bytes, double room,
       static_cast<int64_t>(bytes + kSpareBytes));
 }
 
-absl::Status CheckBytes(const Device& device, const Lattice& lattice, double bytes,
+absl::Status CheckBytes(const Device& device, const Plan& plan, double bytes,
                         double means_bytes = 0) {
-  const double room = std::min(static_cast<double>(device.FreeBytes()) - kSpareBytes, kMostBytes);
-  return CheckBytes(lattice, bytes, room, device.name(), means_bytes);
+  const double free = static_cast<double>(device.FreeBytes()) - kSpareBytes;
+  return CheckBytes(plan.lattice, bytes, std::min(free, NumberedBytes(plan)), device.name(),
+                    means_bytes);
 }
 
-double GridBytes(const Grid& grid) {
-  return kDeviceBytesACell * static_cast<double>(grid.slots()) * grid.shape().cells();
+double GridBytes(const Plan& plan, const Grid& grid) {
+  return BytesACell(plan) * static_cast<double>(grid.slots()) * grid.shape().cells();
 }
 
 }  // namespace
 
-double RunBytes(const v1::Case& spec, const Grid& grid, size_t link_bytes) {
-  return GridBytes(grid) + static_cast<double>(link_bytes) +
+double RunBytes(const v1::Case& spec, const Plan& plan, const Grid& grid, size_t link_bytes) {
+  return GridBytes(plan, grid) + static_cast<double>(link_bytes) +
          MeansBytes(spec, grid.lattice(), grid.fluid_cells());
 }
 
-absl::Status CheckCellIds(const Grid& grid) {
-  return CheckBytes(grid.lattice(), GridBytes(grid), kMostBytes, "any one device");
+absl::Status CheckCellIds(const Plan& plan, const Grid& grid) {
+  return CheckBytes(grid.lattice(), GridBytes(plan, grid), NumberedBytes(plan), "any one device");
 }
 
-absl::Status CheckCapacity(const Device& device, const Lattice& lattice, BrickShape shape,
+absl::Status CheckCapacity(const Device& device, const Plan& plan, BrickShape shape,
                            double fluid_cells) {
-  const Int3 bricks = CountBricks(lattice, shape);
-  const double dense = kDeviceBytesACell * shape.cells() * bricks[0] * bricks[1] * bricks[2];
+  const Int3 bricks = CountBricks(plan.lattice, shape);
+  const double dense = BytesACell(plan) * shape.cells() * bricks[0] * bricks[1] * bricks[2];
   // The host's tables cover the whole domain, however little of it is fluid.
-  const double share = std::max(fluid_cells / static_cast<double>(lattice.cells()), 0.01);
-  if (CheckBytes(device, lattice, share * dense).ok()) return absl::OkStatus();
-  return CheckBytes(device, lattice, dense);
+  const double share = std::max(fluid_cells / static_cast<double>(plan.lattice.cells()), 0.01);
+  if (CheckBytes(device, plan, share * dense).ok()) return absl::OkStatus();
+  return CheckBytes(device, plan, dense);
 }
 
-absl::Status CheckCapacity(const Device& device, const v1::Case& spec, const Grid& grid,
-                           size_t link_bytes) {
-  return CheckBytes(device, grid.lattice(), RunBytes(spec, grid, link_bytes),
+absl::Status CheckCapacity(const Device& device, const v1::Case& spec, const Plan& plan,
+                           const Grid& grid, size_t link_bytes) {
+  return CheckBytes(device, plan, RunBytes(spec, plan, grid, link_bytes),
                     MeansBytes(spec, grid.lattice(), grid.fluid_cells()));
 }
 

@@ -11,15 +11,6 @@ namespace {
 
 using Kind = ReadQuantity::Kind;
 
-std::vector<SheetCell> ListSheetCells(const Grid& grid) {
-  std::vector<SheetCell> cells;
-  for (const ThinLink& link : grid.thin_links()) {
-    if (cells.empty() || cells.back().id != link.id) cells.push_back({link.id, 0});
-    cells.back().directions |= 1U << link.direction;
-  }
-  return cells;
-}
-
 std::vector<std::string> CumulantNames() {
   std::vector<std::string> names(kHigherCumulants);
   for (int i = 0; i < kHigherCumulants; ++i) {
@@ -38,8 +29,13 @@ std::pair<Kind, double> KindAndScale(v1::Quantity quantity, const Plan& plan) {
     case v1::QUANTITY_PRESSURE:
       return {Kind::kPressure, stress / 3};
     case v1::QUANTITY_VISCOUS_STRESS:
-      // 1 - rate / 2, which FP32 would round badly at a high Reynolds number.
-      return {Kind::kStress, -stress * 6 * plan.viscosity / (1 + 6 * plan.viscosity)};
+      return {Kind::kStress, stress};
+    case v1::QUANTITY_EDDY_VISCOSITY:
+      return {Kind::kEddyViscosity, units.viscosity()};
+    case v1::QUANTITY_VELOCITY_CURVATURE:
+      return {Kind::kCurvature, 1 / (units.time * units.length)};
+    case v1::QUANTITY_RESOLUTION_INDICATORS:
+      return {Kind::kResolution, 1 / plan.timing.expected_speed};
     case v1::QUANTITY_VORTICITY:
       return {Kind::kVorticity, 1 / units.time};
     case v1::QUANTITY_Q_CRITERION:
@@ -73,8 +69,7 @@ ImageReader::ImageReader(Device& device, const Setup& setup, const Level& level)
     : device_(device),
       setup_(setup),
       level_(level),
-      slots_(device, setup.grid->brick_slots()),
-      sheet_cells_(device, ListSheetCells(*setup.grid)),
+      map_(device, *setup.grid, level.bricks().fluid),
       // Small beside the state.
       values_(device, std::clamp<int64_t>(setup.grid->fluid_cells() / 4, 1 << 14, 1 << 22)),
       marks_(device, values_.size()) {}
@@ -90,6 +85,9 @@ absl::StatusOr<Image> ImageReader::Read(const View& view,
     Image::Array& array = image.Add(WordOf(*v1::Quantity_descriptor()->FindValueByNumber(quantity)),
                                     kernel.components);
     if (kernel.kind == Kind::kCumulants) array.component_names = CumulantNames();
+    if (kernel.kind == Kind::kResolution) {
+      array.component_names = {"advection", "sums", "differences", "mixed"};
+    }
     Download(kernel, array.values, marks);
   }
   const size_t broken = image.solid.bytes().find(ReadQuantity::kBroken);
@@ -100,13 +98,13 @@ absl::StatusOr<Image> ImageReader::Read(const View& view,
 ReadQuantity ImageReader::KernelFor(v1::Quantity quantity, double mean_density) const {
   const Plan& plan = setup_.plan;
   ReadQuantity kernel = {};
-  kernel.neighbours = {setup_.grid->Finder(slots_.data(), level_.bricks().fluid),
-                       plan.lattice.periodic, sheet_cells_.data(),
-                       static_cast<int64_t>(sheet_cells_.size())};
+  kernel.neighbours = map_.neighbours();
   kernel.state = level_.state();
   kernel.previous_state = level_.previous_state();
   kernel.force = level_.force();
   kernel.relaxation = level_.relaxation();
+  kernel.viscosity = static_cast<float>(plan.viscosity);
+  kernel.expected_speed = static_cast<float>(plan.timing.expected_speed);
   kernel.flat = plan.lattice.dimensions == 2;
   std::tie(kernel.kind, kernel.scale) = KindAndScale(quantity, plan);
   if (kernel.kind == Kind::kPressure) kernel.offset = plan.units.Pressure(-mean_density);

@@ -3,6 +3,7 @@
 #include "common/plan/output_plan.h"
 #include "worker/kernels/measure/quantities.h"
 #include "worker/output/image.h"
+#include "worker/solver/grid_map.h"
 #include "worker/solver/level.h"
 
 namespace cumulo {
@@ -27,8 +28,7 @@ class ImageReader {
   Device& device_;
   const Setup& setup_;
   const Level& level_;
-  Buffer<int> slots_;
-  Buffer<SheetCell> sheet_cells_;
+  GridMap map_;
   // A box crosses the bus in parts of this size.
   Buffer<float> values_;
   Buffer<ReadQuantity::Mark> marks_;

@@ -88,6 +88,7 @@ absl::Status WriteEquilibrium(Device& device, const Setup& setup, Level& level) 
     });
     transfer.Write(device, level);
   }
+  level.Refresh();
   if (!fault) return absl::OkStatus();
   const Vec3 point = lattice.Center(box.CellAt(fault.index()));
   return NotFinite(

@@ -27,7 +27,7 @@ absl::StatusOr<v1::Summary> Estimate(const Device& device, const v1::Case& spec,
   v1::Summary summary = DescribePlan(device, spec, plan);
   summary.set_steps(plan.steps);
   summary.set_device_bytes(static_cast<int64_t>(
-      DeviceBytes(plan.lattice) + MeansBytes(spec, plan.lattice, plan.lattice.cells())));
+      DeviceBytes(plan) + MeansBytes(spec, plan.lattice, plan.lattice.cells())));
   *summary.add_warnings() = MakeWarning("too_large", std::string(too_large.message()));
   return summary;
 }
@@ -44,8 +44,9 @@ absl::StatusOr<v1::Summary> Inspect(const Device& device, const Job& job) {
   v1::Summary summary = Describe(device, *setup);
   summary.set_steps(setup->plan.steps);
   summary.set_device_bytes(
-      static_cast<int64_t>(RunBytes(job.spec, *setup->grid, setup->links.bytes())));
-  if (const absl::Status fits = CheckCapacity(device, job.spec, *setup->grid, setup->links.bytes());
+      static_cast<int64_t>(RunBytes(job.spec, setup->plan, *setup->grid, setup->links.bytes())));
+  if (const absl::Status fits =
+          CheckCapacity(device, job.spec, setup->plan, *setup->grid, setup->links.bytes());
       !fits.ok()) {
     *summary.add_warnings() = MakeWarning("too_large", std::string(fits.message()));
   }

@@ -10,16 +10,21 @@ namespace {
 // Enough that starting a recording costs little beside its steps.
 constexpr int64_t kMostRecordedSteps = 64;
 
-Buffer<float> MakeState(Device& device, const Grid& grid) {
-  return {device, static_cast<size_t>(grid.slots()) * grid.shape().cells() * Cumulant::kWords};
+Buffer<std::byte> MakeState(Device& device, const Setup& setup) {
+  const size_t cells = setup.grid->slots() * setup.grid->shape().cells();
+  return {device, cells * setup.plan.format.cell_bytes()};
 }
 
 BodyForce MakeForce(const Setup& setup) {
   const Vec3 force = Vec3::From(setup.resolved.acceleration()) / setup.plan.units.acceleration();
   if (force == Vec3{}) return {};
   BodyForce quantised;
-  // The last place of an FP32 momentum of up to twice the expected speed.
-  quantised.quantum = std::ldexp(1.F, std::ilogb(2 * setup.plan.timing.expected_speed) - 23);
+  // The last place of an FP32 momentum of up to twice the expected speed. FP64 loses no force, so
+  // there it is the last place of the force itself.
+  const bool exact = setup.plan.format.precision == Precision::kDouble;
+  const double largest =
+      exact ? std::max(Norm(force), 1e-30) : 2 * setup.plan.timing.expected_speed;
+  quantised.quantum = std::ldexp(1.F, std::ilogb(largest) - 23);
   for (int axis = 0; axis < 3; ++axis) {
     quantised.mean[axis] = static_cast<float>(force[axis]);
     quantised.rate[axis] = std::llround(std::ldexp(force[axis] / quantised.quantum, 32));
@@ -31,7 +36,8 @@ BodyForce MakeForce(const Setup& setup) {
 
 Level::Level(Device& device, const Setup& setup)
     : device_(device),
-      states_{MakeState(device, *setup.grid), MakeState(device, *setup.grid)},
+      format_(setup.plan.format),
+      states_{MakeState(device, setup), MakeState(device, setup)},
       runs_(device, setup.grid->runs()),
       slots_(device, setup.grid->run_slots()),
       fluid_(device, setup.grid->fluid()),
@@ -43,7 +49,7 @@ Level::Level(Device& device, const Setup& setup)
               .flat = setup.grid->flat()},
       boundaries_(device, setup),
       layers_(device, setup),
-      relaxation_{static_cast<float>(1 / (3 * setup.plan.viscosity + 0.5))},
+      collision_(device, setup),
       force_(MakeForce(setup)),
       clock_(device, 1) {}
 
@@ -66,11 +72,12 @@ void Level::Advance(int64_t steps) {
 
 void Level::Clear() {
   JumpTo(0);
-  for (const Buffer<float>& state : states_) device_.Clear(state.data(), state.bytes());
+  for (const Buffer<std::byte>& state : states_) device_.Clear(state.data(), state.bytes());
   for (const auto& [name, memory] : Memories()) {
     if (!memory.empty()) device_.Clear(memory.data(), memory.size());
   }
   boundaries_.Reset();
+  Refresh();
 }
 
 std::map<std::string, std::span<std::byte>> Level::Memories() const {
@@ -88,12 +95,12 @@ void Level::Step(PatchTotals* totals) {
 
 void Level::LaunchStep(int64_t step, PatchTotals* totals) {
   const Sweep sweep = {.items = static_cast<int64_t>(runs_.size()),
-                       .bytes = 2 * static_cast<int64_t>(states_[0].bytes()),
+                       .bytes = 2 * static_cast<int64_t>(states_[0].bytes()) + collision_.bytes(),
                        .bricks = bricks_,
-                       .in = states_[step % 2].data(),
-                       .out = states_[1 - step % 2].data(),
-
-                       .relaxation = relaxation_,
+                       .in = StateAt(step),
+                       .out = StateAt(step + 1),
+                       .unrounded = boundaries_.unrounded(),
+                       .relaxation = relaxation(),
                        .force = force_,
                        .clock = {clock_.data(), step - clock_start_},
                        .beside_previous = !boundaries_.empty()};
@@ -101,6 +108,7 @@ void Level::LaunchStep(int64_t step, PatchTotals* totals) {
   device_.Launch(sweep);
   boundaries_.Apply(sweep, step, totals);
   layers_.Absorb(sweep);
+  collision_.Refresh(bricks_, sweep.out, force_);
 }
 
 }  // namespace cumulo

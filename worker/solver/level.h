@@ -6,6 +6,7 @@
 #include "worker/kernels/measure/fields.h"
 #include "worker/solver/absorbing_layers.h"
 #include "worker/solver/boundaries.h"
+#include "worker/solver/collision.h"
 
 namespace cumulo {
 
@@ -21,6 +22,8 @@ class Level {
 
   // Declares the state, which the caller then writes, to be that of a step.
   void JumpTo(int64_t step) { step_ = first_step_ = step; }
+  // Call it once the state is written.
+  void Refresh() const { collision_.Refresh(bricks_, state(), force_); }
   // Goes back to rest at step 0.
   void Clear();
   // What the next steps depend on beside the state: device memory, by name.
@@ -31,30 +34,32 @@ class Level {
 
   // The number of steps launched.
   int64_t step() const { return step_; }
-  float* state() const { return states_[step_ % 2].data(); }
+  StateView state() const { return StateAt(step_); }
   // That of the step before; null if the level has not taken that step itself.
-  const float* previous_state() const {
-    return step_ == first_step_ ? nullptr : states_[1 - step_ % 2].data();
+  StateView previous_state() const {
+    return step_ == first_step_ ? StateView{} : StateAt(step_ - 1);
   }
-  const Relaxation& relaxation() const { return relaxation_; }
+  const Relaxation& relaxation() const { return collision_.relaxation(); }
   // The next step writes it. Whoever borrows it before the first step leaves it zero.
-  float* spare_state() const { return states_[1 - step_ % 2].data(); }
+  std::span<std::byte> spare_state() const { return states_[1 - step_ % 2].memory(); }
   const BrickView& bricks() const { return bricks_; }
   const BodyForce& force() const { return force_; }
   const Boundaries& boundaries() const { return boundaries_; }
 
  private:
+  StateView StateAt(int64_t step) const { return {states_[step % 2].data(), format_}; }
   void LaunchStep(int64_t step, PatchTotals* totals);
 
   Device& device_;
-  std::array<Buffer<float>, 2> states_;
+  StateFormat format_;
+  std::array<Buffer<std::byte>, 2> states_;
   Buffer<Run> runs_;
   Buffer<int> slots_;
   Buffer<uint32_t> fluid_;
   BrickView bricks_;
   Boundaries boundaries_;
   AbsorbingLayers layers_;
-  Relaxation relaxation_;
+  Collision collision_;
   BodyForce force_;
 
   int64_t step_ = 0;

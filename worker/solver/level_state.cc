@@ -7,8 +7,6 @@
 namespace cumulo {
 namespace {
 
-constexpr int64_t kCellBytes = Cumulant::kWords * sizeof(float);
-
 // Small beside the state, and large enough for the bus's full speed.
 int64_t PartCells(const CellWords& cells) {
   return std::clamp<int64_t>(cells.cells() / 32, 1 << 10, 1 << 19);
@@ -16,8 +14,8 @@ int64_t PartCells(const CellWords& cells) {
 
 void LaunchCopy(Device& device, Level& level, int64_t first, int64_t count, Buffer<float>& plain,
                 bool to_plain) {
-  device.Launch(CopyState{count, 2 * count * kCellBytes, level.state(), static_cast<CellId>(first),
-                          plain.data(), to_plain});
+  device.Launch(CopyState{count, 2 * count * level.state().format.cell_bytes(), level.state(),
+                          static_cast<CellId>(first), plain.data(), to_plain});
 }
 
 void CopyInParallel(const std::byte* from, int64_t bytes, float* to) {
@@ -29,13 +27,15 @@ void CopyInParallel(const std::byte* from, int64_t bytes, float* to) {
 
 }  // namespace
 
-LevelState::LevelState(const Setup& setup) : cells_(setup.grid, Cumulant::kWords) {}
+LevelState::LevelState(const Setup& setup)
+    : cells_(setup.grid, setup.plan.format.cell_bytes() / 4) {}
 
 void LevelState::CopyFrom(Device& device, Level& level) {
   step_ = level.step();
   const int64_t part = PartCells(cells_);
   const auto count_from = [&](int64_t first) { return std::min(part, cells_.cells() - first); };
-  Buffer<float> plain(device, part * Cumulant::kWords);
+  const int64_t cell_bytes = level.state().format.cell_bytes();
+  Buffer<float> plain(device, part * cell_bytes / 4);
   // One part crosses the bus while the host stores the one before.
   const std::array readbacks = {device.MakeReadback(plain.bytes()),
                                 device.MakeReadback(plain.bytes())};
@@ -43,10 +43,10 @@ void LevelState::CopyFrom(Device& device, Level& level) {
     const size_t turn = first / part % 2;
     if (first < cells_.cells()) {
       LaunchCopy(device, level, first, count_from(first), plain, true);
-      readbacks[turn]->Start(plain.data(), count_from(first) * kCellBytes);
+      readbacks[turn]->Start(plain.data(), count_from(first) * cell_bytes);
     }
     if (const int64_t earlier = first - part; earlier >= 0) {
-      CopyInParallel(readbacks[1 - turn]->Wait(), count_from(earlier) * kCellBytes,
+      CopyInParallel(readbacks[1 - turn]->Wait(), count_from(earlier) * cell_bytes,
                      cells_.At(earlier));
     }
   }
@@ -59,7 +59,7 @@ void LevelState::CopyFrom(Device& device, Level& level) {
 void LevelState::CopyTo(Device& device, Level& level) const {
   level.JumpTo(step_);
   const int64_t part = PartCells(cells_);
-  Buffer<float> plain(device, part * Cumulant::kWords);
+  Buffer<float> plain(device, part * level.state().format.cell_bytes() / 4);
   for (int64_t first = 0; first < cells_.cells(); first += part) {
     const int64_t count = std::min(part, cells_.cells() - first);
     plain.Upload({cells_.At(first), cells_.At(first + count)});
@@ -68,6 +68,7 @@ void LevelState::CopyTo(Device& device, Level& level) const {
   for (const auto& [name, memory] : level.Memories()) {
     if (!memory.empty()) device.Upload(memory.data(), memories_.at(name).data(), memory.size());
   }
+  level.Refresh();
   device.Finish();
 }
 

@@ -67,11 +67,7 @@ v1::Case Resolve(v1::Case spec, const Plan& plan, const Outline& outline) {
 
   *spec.mutable_output() = WithDefaults(spec.output());
 
-  v1::Solver& solver = *spec.mutable_solver();
-  solver.set_collision(v1::Solver::COLLISION_CUMULANT);
-  solver.set_turbulence(v1::Solver::TURBULENCE_NONE);
-  solver.set_precision(v1::Solver::PRECISION_SINGLE);
-  solver.set_mach(plan.mach());
+  *spec.mutable_solver() = plan.solver;
   return spec;
 }
 

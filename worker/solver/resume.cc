@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "common/case/check.h"
+#include "common/plan/scheme.h"
 #include "worker/kernels/lattice/state.h"
 
 namespace cumulo {
@@ -30,6 +31,13 @@ bool SameFlow(const v1::Case& a, const v1::Case& b) {
   return differencer.Compare(a, b);
 }
 
+template <class Scalar>
+Conserved<float> ConservedIn(std::string_view cell) {
+  Conserved<Scalar> words;
+  std::memcpy(&words, cell.data(), sizeof words);
+  return Convert<float, kConservedWords>(words);
+}
+
 bool IsPositive(double value) { return value > 0 && std::isfinite(value); }
 
 }  // namespace
@@ -46,7 +54,7 @@ checkpoint::Run DescribeRun(const v1::Case& spec, const Setup& setup) {
     run.add_size(plan.lattice.size[axis]);
     run.add_origin(plan.lattice.origin[axis]);
   }
-  run.set_words_a_cell(Cumulant::kWords);
+  run.set_words_a_cell(plan.format.cell_bytes() / 4);
   return run;
 }
 
@@ -55,9 +63,9 @@ absl::StatusOr<checkpoint::Run> ReadRun(const CheckpointReader& reader) {
   const bool sizes_fit = run.size_size() == 3 && std::ranges::min(run.size()) > 0 &&
                          1. * run.size(0) * run.size(1) * run.size(2) < 1e13;
   if (!sizes_fit || run.step() < 0 || run.timing_steps() <= 0 || run.sample_interval() < 2 ||
-      run.words_a_cell() < 4 || run.words_a_cell() > 1000 || !IsPositive(run.timing_seconds()) ||
-      !IsPositive(run.expected_speed()) || !IsPositive(run.ramp_steps() + 1) ||
-      !CheckCase(run.case_()).ok()) {
+      run.words_a_cell() != FormatOf(run.case_().solver()).cell_bytes() / 4 ||
+      !IsPositive(run.timing_seconds()) || !IsPositive(run.expected_speed()) ||
+      !IsPositive(run.ramp_steps() + 1) || !CheckCase(run.case_()).ok()) {
     return CheckpointReader::BadCheckpoint("describes no possible run");
   }
   return run;
@@ -89,10 +97,11 @@ absl::StatusOr<Field> FieldOf(const CheckpointReader& reader) {
   const size_t cell_bytes = run.words_a_cell() * sizeof(float);
   for (size_t i = 0; i < field.cells(); ++i) {
     field.solid.push_back((fluid[i / 8] >> i % 8 & 1) == 0 ? 1 : 0);
-    Values<float, 4> state = {};
+    Conserved<float> state = {};
     if (field.solid.back() == 0) {
       if (states.size() < cell_bytes) return CheckpointReader::BadCheckpoint("lacks some cells");
-      std::memcpy(&state, states.data(), sizeof state);
+      const bool doubles = FormatOf(spec.solver()).precision == Precision::kDouble;
+      state = doubles ? ConservedIn<double>(states) : ConservedIn<float>(states);
       states.remove_prefix(cell_bytes);
     }
     const Flow<float> flow = FlowOf(state, force);

@@ -63,7 +63,7 @@ absl::Status PlanBoundaries(const v1::Case& spec, const Scene& scene, const CutL
   CUMULO_ASSIGN_OR_RETURN(setup.conditions,
                           MakeConditions(spec, setup.plan, scene, cut, setup.surfaces, ports));
   CUMULO_ASSIGN_OR_RETURN(
-      setup.links, PackLinks(*setup.grid, cut, setup.surfaces, setup.conditions, setup.plan.units));
+      setup.links, PackLinks(*setup.grid, cut, setup.surfaces, setup.conditions, setup.plan));
   return absl::OkStatus();
 }
 
@@ -86,17 +86,18 @@ absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& given,
   CUMULO_ASSIGN_OR_RETURN(Scene scene, LoadScene(spec, files));
   const BrickShape shape = device.ChooseBricks(lattice.size[0], lattice.size[1]);
   const double least_cells = options.needs_room ? SurelyFluidCells(lattice, scene) : 0;
-  CUMULO_RETURN_IF_ERROR(CheckCapacity(device, lattice, shape, least_cells));
+  CUMULO_RETURN_IF_ERROR(CheckCapacity(device, outline_plan, shape, least_cells));
 
   Setup setup;
   CUMULO_ASSIGN_OR_RETURN(setup.surfaces, ListSurfaces(spec, lattice, scene));
   setup.warnings = std::move(scene.warnings);
   Solids solids(lattice, scene);
   CUMULO_RETURN_IF_ERROR(CheckSolids(lattice, solids, setup.surfaces));
-  const auto grid = std::make_shared<Grid>(lattice, solids, shape, device.concurrent_runs());
+  const auto grid =
+      std::make_shared<Grid>(lattice, solids, shape, device.ConcurrentRuns(outline_plan.format));
   setup.grid = grid;
-  CUMULO_RETURN_IF_ERROR(options.needs_room ? CheckCapacity(device, spec, *grid, 0)
-                                            : CheckCellIds(*grid));
+  CUMULO_RETURN_IF_ERROR(options.needs_room ? CheckCapacity(device, spec, outline_plan, *grid, 0)
+                                            : CheckCellIds(outline_plan, *grid));
 
   CutLinks cut = FindCutLinks(*grid, solids, setup.surfaces);
   CUMULO_RETURN_IF_ERROR(CheckBodies(lattice, scene, solids, cut, setup.surfaces));
@@ -113,7 +114,8 @@ absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& given,
   }
   CUMULO_RETURN_IF_ERROR(PlanBoundaries(spec, scene, cut, std::move(hints), options, setup));
   if (options.needs_room) {
-    CUMULO_RETURN_IF_ERROR(CheckCapacity(device, spec, *setup.grid, setup.links.bytes()));
+    CUMULO_RETURN_IF_ERROR(
+        CheckCapacity(device, spec, setup.plan, *setup.grid, setup.links.bytes()));
   }
 
   for (int body = 0; body < spec.bodies_size(); ++body) {

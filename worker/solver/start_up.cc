@@ -97,23 +97,24 @@ class StartUp {
   }
 
   void Finish(bool with_pressure) {
-    device_.Launch(AddStress{slots_, Words(4 + 2 * Cumulant::kWords), map_, velocities_,
-                             with_pressure ? solution_ : nullptr, viscosity(), level_.force(),
-                             level_.state()});
-    device_.Clear(level_.spare_state(), Words(kArrays));
+    device_.Launch(AddStress{slots_, Words(4 + 2 * kBaseWords), map_, velocities_,
+                             with_pressure ? solution_ : nullptr, level_.relaxation(),
+                             level_.force(), level_.state()});
+    device_.Clear(level_.spare_state().data(), level_.spare_state().size());
+    level_.Refresh();
     device_.Finish();
   }
 
  private:
-  static constexpr int kArrays = 10;
-  static_assert(kArrays <= Cumulant::kWords);
+  // They lie in the spare state. The smallest has room for all but the last.
+  static constexpr int kArrays = 8;
 
   float viscosity() const { return static_cast<float>(setup_.plan.viscosity); }
   // The bytes of this many words in every cell.
   int64_t Words(int count) const { return count * cells_ * int64_t{sizeof(float)}; }
   template <class T>
   T* Array(int first_word) const {
-    return reinterpret_cast<T*>(level_.spare_state() + first_word * cells_);
+    return reinterpret_cast<T*>(level_.spare_state().data() + Words(first_word));
   }
 
   // Runs a kernel that adds to the total.
@@ -138,7 +139,7 @@ class StartUp {
                                     level_.force(), accelerations_});
     const Total bits =
         Collect(PosePressure{slots_, Words(6), map_, accelerations_, residual_, total_.data()});
-    device_.Clear(image_, Words(1));
+    device_.Clear(accelerations_, Words(3));
     const auto largest = std::bit_cast<float>(static_cast<uint32_t>(bits));
     // Anything less is far below the rounding of a density.
     return largest > 1e-20F ? largest : 0;
@@ -163,15 +164,18 @@ class StartUp {
   int64_t cells_;
   Buffer<BrickExits> exits_;
   Buffer<Total> total_;
+  Buffer<CellFaces> faces_{
+      device_, std::ssize(level_.spare_state()) < Words(kArrays) ? static_cast<size_t>(cells_) : 0};
   // All are zero at first.
-  CellMap map_ = {level_.bricks(), exits_.data(), Array<CellFaces>(0)};
-  Vector<float>* velocities_ = Array<Vector<float>>(1);
-  float* residual_ = Array<float>(4);
-  float* direction_ = Array<float>(5);
-  float* solution_ = Array<float>(6);
-  Vector<float>* accelerations_ = Array<Vector<float>>(7);
-  // It takes their place.
-  float* image_ = Array<float>(7);
+  CellMap map_ = {level_.bricks(), exits_.data(),
+                  faces_.size() > 0 ? faces_.data() : Array<CellFaces>(7)};
+  Vector<float>* velocities_ = Array<Vector<float>>(0);
+  float* residual_ = Array<float>(3);
+  Vector<float>* accelerations_ = Array<Vector<float>>(4);
+  // These take their place.
+  float* direction_ = Array<float>(4);
+  float* solution_ = Array<float>(5);
+  float* image_ = Array<float>(6);
 };
 
 }  // namespace

@@ -20,7 +20,7 @@ class Signals {
   }
 
   Buffer<float> StateOf(const std::vector<float>& velocities) {
-    Buffer<float> state(device_, size_t{1024} * Cumulant::kWords);
+    Buffer<float> state(device_, size_t{1024} * kBaseWords);
     Set(velocities, state);
     return state;
   }
@@ -31,7 +31,7 @@ class Signals {
     flows_.Upload(flows);
     WriteFlow write = {};
     write.items = kListTile;
-    write.state = state.data();
+    write.state = {state.data(), {}};
     write.cells = cells.data();
     write.flows = flows_.data();
     device_.Launch(write);
@@ -59,7 +59,7 @@ TEST_P(RunningMeansTest, AMillionSamplesKeepASmallVarianceOnALargeMean) {
   for (int i = 0; i < kSamples; ++i) {
     const int which = random() % 4 == 0 ? 1 : 0;
     high += 1. * which / kSamples;
-    means.Add(states[which].data(), {});
+    means.Add({states[which].data(), {}}, {});
   }
   const RunningMeans::Means found = means.Of(7, means.Download());
   const double gap = values[1] - values[0];
@@ -83,7 +83,7 @@ TEST_P(RunningMeansTest, BatchesCoverTheTrueMeanOfACorrelatedSignal) {
     for (int i = 0; i < 2000; ++i) {
       for (float& u : velocities) u = 0.9F * u + noise(random);
       signals.Set(velocities, state);
-      means.Add(state.data(), {});
+      means.Add({state.data(), {}}, {});
     }
     const HostArray<float> block = means.Download();
     for (int cell = 0; cell < kListTile; ++cell) {
@@ -110,7 +110,7 @@ TEST_P(RunningMeansTest, PercentilesKeepTheirBoundWhateverTheRange) {
       speeds[cell].push_back(velocities[cell] = kinds[cell % 4] * std::pow(0.6F, cell));
     }
     signals.Set(velocities, state);
-    device().Launch(CountSpeeds(state.data(), {}, signals.cells, histograms));
+    device().Launch(CountSpeeds({state.data(), {}}, {}, signals.cells, histograms));
   }
   const HostArray<uint32_t> counted = CopyOf(histograms);
   for (int cell = 0; cell < kListTile; ++cell) {

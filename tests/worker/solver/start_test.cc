@@ -45,7 +45,7 @@ TEST_P(StartTest, TaylorGreenHasItsStressAtStepZero) {
   Level level(device(), setup);
   Must(Initialize(device(), setup, level));
   const auto cells = setup.grid->slots() * setup.grid->shape().cells();
-  Buffer<float> plain(device(), cells * Cumulant::kWords);
+  Buffer<float> plain(device(), cells * kBaseWords);
   device().Launch(CopyState{cells, 0, level.state(), 0, plain.data(), true});
   std::vector<float> words(plain.size());
   plain.Download(words);
@@ -55,7 +55,7 @@ TEST_P(StartTest, TaylorGreenHasItsStressAtStepZero) {
   const CellBox box = {{}, setup.plan.lattice.size};
   for (int64_t i = 0; i < setup.plan.lattice.cells(); i += 7) {
     const auto [x, y, z] = setup.plan.lattice.Center(box.CellAt(i));
-    const float* cell = &words[setup.grid->IdOf(box.CellAt(i)) * Cumulant::kWords];
+    const float* cell = &words[setup.grid->IdOf(box.CellAt(i)) * kBaseWords];
     const double stretch = std::cos(x) * std::cos(y) * std::cos(z);
     const std::array strain = {stretch,
                                -stretch,
@@ -63,7 +63,7 @@ TEST_P(StartTest, TaylorGreenHasItsStressAtStepZero) {
                                0.,
                                -std::sin(x) * std::cos(y) * std::sin(z) / 2,
                                std::cos(x) * std::sin(y) * std::sin(z) / 2};
-    for (int k = 0; k < 6; ++k) ASSERT_NEAR(cell[Cumulant::kXX + k] / factor, strain[k], 5e-3);
+    for (int k = 0; k < 6; ++k) ASSERT_NEAR(cell[kStress + k] / factor, strain[k], 5e-3);
   }
 }
 

@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "common/plan/scheme.h"
+#include "tests/oracle/eddy_models.h"
 #include "tests/oracle/population_solver.h"
 #include "tests/worker/solver/harness.h"
 
@@ -25,17 +27,21 @@ time: {end: 20}
 class SweepTest : public DeviceTest {
  protected:
   // The relative L2 distance in velocity from the FP64 population solver.
-  double DistanceFromOracle(const Int3& size, double viscosity) {
+  double DistanceFromOracle(const Int3& size, double viscosity, const std::string& solver = "{}",
+                            const oracle::Collision& collision = {},
+                            const PopulationSolver::EddyViscosity& eddies = {}, int steps = 500) {
     v1::Case spec = ParseCase(
-        kWaves, {absl::StrFormat("parameters={a: %d, b: %d, c: %d}", size[0], size[1], size[2])});
+        kWaves, {absl::StrFormat("parameters={a: %d, b: %d, c: %d}", size[0], size[1], size[2]),
+                 "solver=" + solver});
     spec.mutable_fluid()->set_kinematic_viscosity(viscosity);
     spec.mutable_time()->set_end(1e4);
-    spec.mutable_time()->set_end(499.5 * Must(MakePlan(spec)).units.time * 0.97);
+    spec.mutable_time()->set_end((steps - 0.5) * Must(MakePlan(spec)).units.time * 0.97);
     const Flows flows = Solve(device(), spec, /*from_equilibrium=*/true);
-    EXPECT_NEAR(flows.plan.steps, 495, 15);
+    EXPECT_NEAR(flows.plan.steps, steps, 0.04 * steps);
 
     const Units& units = flows.plan.units;
-    PopulationSolver oracle(size, flows.plan.viscosity);
+    PopulationSolver oracle(size, flows.plan.viscosity, collision);
+    oracle.SetEddyViscosity(eddies, KeepsEddyViscosity(flows.plan.solver));
     ForEachFluidCell(flows.first, [&](const Int3& cell, const Vec3&, const Vec3& u, double p) {
       oracle.Set(cell, 1 + units.ExcessDensity(p), u / units.velocity());
     });
@@ -60,6 +66,49 @@ TEST_P(SweepTest, MatchesThePopulationSolverAcrossSeveralRuns) {
 TEST_P(SweepTest, MatchesThePopulationSolverInOnePlane) {
   EXPECT_LT(DistanceFromOracle({61, 31, 1}, 0.1), 1e-6);
   EXPECT_LT(DistanceFromOracle({1, 21, 13}, 0.1), 1e-6);
+}
+
+using oracle::Collision;
+
+TEST_P(SweepTest, EachCollisionMatchesThePopulationSolverInEachPrecision) {
+  const std::pair<const char*, Collision> collisions[] = {
+      {"collision: cumulant", {}},
+      {"bulk_viscosity_factor: 3", {.bulk_rate = 0.5}},
+      {"single_rate: true", {Collision::kSingleRate}},
+      {"collision: cumulant4", {Collision::kK17}},
+      {"collision: cumulant4, bulk_viscosity_factor: 3, limiter: 10",
+       {Collision::kK17, 0.5, 0.001}},
+      {"collision: cumulant4_advection", {Collision::kK17Advection}},
+      {"collision: cascaded", {Collision::kCascaded}},
+      {"collision: regularized", {Collision::kRegularized}},
+      {"collision: mrt, rates: [1.3, 1.1, 0.9, 1.5], bulk_viscosity_factor: 3",
+       {.kind = Collision::kMrt, .bulk_rate = 0.5, .rates = {1.3, 1.1, 0.9, 1.5}}},
+      {"collision: trt", {Collision::kTrt}},
+      {"collision: bgk", {Collision::kBgk}}};
+  // The field is read in FP32 whatever the precision.
+  const std::pair<const char*, double> precisions[] = {
+      {"single", 2e-6}, {"mixed", 3e-4}, {"double", 1.5e-7}};
+  for (const auto& [settings, collision] : collisions) {
+    for (const auto& [precision, bound] : precisions) {
+      const std::string solver = absl::StrFormat("{%s, precision: %s}", settings, precision);
+      EXPECT_LT(DistanceFromOracle({7, 11, 5}, 0.1, solver, collision, {}, 60), bound) << solver;
+      EXPECT_LT(DistanceFromOracle({33, 7, 1}, 0.1, solver, collision, {}, 60), bound) << solver;
+    }
+  }
+}
+
+TEST_P(SweepTest, EachTurbulenceModelMatchesThePopulationSolver) {
+  for (const auto& [name, model] : oracle::EddyModels()) {
+    for (const auto& [settings, collision] :
+         {std::pair{"collision: cumulant", Collision{}},
+          {"collision: cumulant4_advection, precision: double", {Collision::kK17Advection}},
+          {"collision: trt", {Collision::kTrt}}}) {
+      const std::string solver = absl::StrFormat("{%s, turbulence: %s}", settings, name);
+      EXPECT_LT(DistanceFromOracle({33, 11, 5}, 0.03, solver, collision, model, 30), 3e-6)
+          << solver;
+    }
+    EXPECT_GT(DistanceFromOracle({7, 11, 5}, 0.03, "{turbulence: none}", {}, model, 30), 1e-3);
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(On, SweepTest,

@@ -17,27 +17,28 @@ struct AbsorbWaves {
   const float* rates;
   // A row for each word.
   float* means;
-  float* state;
+  StateView state;
   // How quickly the means follow. Before `first_step` they are the state itself.
   float forgetting;
   int64_t first_step;
   Clock clock;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     using R = typename Lanes::Real;
     const bool damps = clock.step() >= first_step;
     for (int64_t at = begin * kTileCells; at < end * kTileCells; at += Lanes::kWidth) {
       const auto own = Lanes::LoadPlaces(cells + at);
       const R rate = damps ? Lanes::Load(rates + at) : R(0);
-      auto words = Lanes::template LoadCells<Model>(state, own);
+      const Conserved<R> words = LoadConserved<Lanes>(state, own);
+      Conserved<R> change;
       Unroll<kMeans>([&](auto word) {
         float* mean = means + (at / kTileCells * kMeans + word) * kTileCells + at % kTileCells;
         const R swing = words[word] - Lanes::Load(mean);
         Lanes::Store(mean, Fma(R(damps ? forgetting : 1), swing, Lanes::Load(mean)));
-        words[word] = Fma(-rate, swing, words[word]);
+        change[word] = -rate * swing;
       });
-      Lanes::template StoreCells<Model>(state, own, words);
+      AddConserved<Lanes>(state, own, words, change);
     }
   }
 };

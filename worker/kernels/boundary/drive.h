@@ -37,7 +37,7 @@ struct DriveInlets {
   SignalView signals;
   Clock clock;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     for (int64_t item = begin; item < end; ++item) {
       for (int lane = 0; lane < kTileCells; lane += Lanes::kWidth)

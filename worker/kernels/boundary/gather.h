@@ -33,8 +33,9 @@ struct GatherLinks {
   const Patch* patches;
   const CellId* cells;
   const float* data;
-  const float* state;
-  float* returned;
+  StateView state;
+  // Floats or doubles, as the state's arithmetic is.
+  void* returned;
   Relaxation relaxation;
   BodyForce force;
   // Fixed-point units in a moment of 1.
@@ -44,6 +45,9 @@ struct GatherLinks {
   PatchTotals* totals;
   // The density less one at the pressure that forces are measured from.
   float reference_density;
+  // Whether all tiles are summed walls at rest, in a plain FP32 state of ten words. A GPU has a
+  // copy for them that needs half of the registers.
+  bool still_walls;
 
   template <class Lanes>
   struct Tallies {
@@ -51,12 +55,12 @@ struct GatherLinks {
     Tally<Lanes> of[PatchTotals::kDensityOffset];
   };
 
-  template <class Model, class Lanes>
+  template <class Lanes, class StillWalls = std::false_type>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     Tallies<Lanes> tallies;
     for (int64_t item = begin; item < end; ++item) {
       for (int lane = 0; lane < kTileCells; lane += Lanes::kWidth) {
-        RunLanes<Model, Lanes>(item, lane, tallies);
+        RunLanes<Lanes, StillWalls::value>(item, lane, tallies);
       }
     }
     tallies.gain.Flush();
@@ -64,34 +68,45 @@ struct GatherLinks {
     Unroll<PatchTotals::kDensityOffset>([&](auto i) { tallies.of[i].Flush(); });
   }
 
-  template <class Model, class Lanes>
+  template <class Lanes, bool kStillWalls>
   CUMULO_INLINE void RunLanes(int64_t item, int lane, Tallies<Lanes>& tallies) const {
     using R = typename Lanes::Real;
-    const PatchTile tile = tiles[item];
-    float* rows = returned + size_t{tile.first_row} * kTileCells + lane;
+    PatchTile tile = tiles[item];
+    if (kStillWalls) {
+      tile.rule = Rule::kWall;
+      tile.moving = tile.driven = tile.thin = false;
+      tile.summed = true;
+    }
+    auto* rows = static_cast<ScalarOf<R>*>(returned) + size_t{tile.first_row} * kTileCells + lane;
     const float* data_rows = data + size_t{tile.first_data_row} * kTileCells + lane;
 
-    CutCells<Model, R> cut;
+    CutCells<R> cut;
     const auto own = Lanes::LoadPlaces(cells + item * kTileCells + lane);
-    if (tile.rule == Rule::kSlip) {
-      Lanes::AwaitEarlierLaunches();
-      Collide<Lanes>(tile, own, cut, tallies);
-      return StoreRows<Lanes>(tile, cut.leaving, rows);
+    if (tile.rule != Rule::kSlip) {
+      if (tile.driven) Lanes::AwaitEarlierLaunches();
+      LoadLinks<Lanes>(tile, data_rows, cut);
     }
-    if (tile.driven) Lanes::AwaitEarlierLaunches();
-    LoadLinks<Lanes>(tile, data_rows, cut);
     Lanes::AwaitEarlierLaunches();
+    CollideCells<Lanes, kStillWalls>(own, cut);
+    if (totals != nullptr) {
+      Measure(tallies, tile, PatchTotals::kExcessDensity, R(kLinkUnits) * cut.state[kDensity]);
+    }
+    if (tile.rule == Rule::kSlip) return StoreRows<Lanes>(tile, cut.leaving, rows);
+
     PatchState& patch = patch_states[cut.patch.account];
-    cut.factor = tile.driven ? 1 : patch.factor;
+    cut.factor = tile.driven || kStillWalls ? 1 : patch.factor;
     cut.correction = patch.correction;
-    Collide<Lanes>(tile, own, cut, tallies);
     const Cube<R> back = FollowRule(tile.rule, cut);
-    StoreRows<Lanes>(tile, back, rows);
+    if (tile.summed) {
+      StoreMoments<Lanes>(kStillWalls ? kBaseWords : state.format.words, cut, back, rows);
+    } else {
+      StoreRows<Lanes>(tile, back, rows);
+    }
     if (tile.thin)
       StoreRows<Lanes>(tile, cut.leaving, rows + Lanes::CountBits(tile.directions) * kTileCells);
 
     R mass_gain(0);
-    ForEachLink([&](auto out, auto /*back*/, float /*weight*/) {
+    ForEachLink<R>([&](auto out, auto /*back*/, auto /*weight*/) {
       mass_gain += cut.IfCut(out, back[out] - cut.leaving[out]);
     });
     tallies.gain.Add(&patch.mass_gain, R(kLinkUnits) * mass_gain);
@@ -102,20 +117,20 @@ struct GatherLinks {
     MeasureLoad(tallies, tile, data_rows, Push(cut, back, mass_gain));
   }
 
-  template <class Model, class R>
-  CUMULO_INLINE Cube<R> FollowRule(Rule rule, const CutCells<Model, R>& cut) const {
+  template <class R>
+  CUMULO_INLINE Cube<R> FollowRule(Rule rule, const CutCells<R>& cut) const {
     if (rule == Rule::kInlet) return ReturnFromInlet(cut);
-    if (rule == Rule::kOutlet) return ReturnFromOutlet(cut, relaxation);
-    if (rule == Rule::kOpening) return ReturnFromOpening(cut, relaxation, force);
+    if (rule == Rule::kOutlet) return ReturnFromOutlet(cut);
+    if (rule == Rule::kOpening) return ReturnFromOpening(cut, force);
     const bool sticks = rule == Rule::kWall || cut.patch.law.kind != WallLaw::kSlipLength;
     const Cube<R> no_slip = sticks ? ReturnFromWall(cut, force) : Cube<R>::Zero();
     return rule == Rule::kWall ? no_slip : ReturnFromSlidingWall(cut, force, no_slip);
   }
 
   // All loads come before any arithmetic, so that a GPU waits for them once.
-  template <class Lanes, class Model, class R>
+  template <class Lanes, class R>
   CUMULO_INLINE void LoadLinks(const PatchTile& tile, const float* data_rows,
-                               CutCells<Model, R>& cut) const {
+                               CutCells<R>& cut) const {
     const auto load = [&](int row) { return Lanes::Load(data_rows + row * kTileCells); };
     const DataRows layout(tile, Lanes::CountBits(tile.directions));
     cut.patch = patches[tile.patch];
@@ -134,27 +149,49 @@ struct GatherLinks {
                [&](auto out, int row) { cut.link_speed[out] = load(layout.motion + 3 + row); });
   }
 
-  template <class Lanes, class Model, class R>
-  CUMULO_INLINE void Collide(const PatchTile& tile, typename Lanes::Places own,
-                             CutCells<Model, R>& cut, Tallies<Lanes>& tallies) const {
-    cut.state = Lanes::template LoadCells<Model>(state, own);
-    cut.leaving = ToPopulations(Model::Collide(cut.state, relaxation));
-    if (totals == nullptr) return;
-    Measure(tallies, tile, PatchTotals::kExcessDensity, R(kLinkUnits) * cut.state[kDensity]);
+  template <class Lanes, bool kPlain, class R>
+  CUMULO_INLINE void CollideCells(typename Lanes::Places own, CutCells<R>& cut) const {
+    const auto collide = [&]<class Model>(Model) {
+      const auto words = LoadState<Model::kWords, Lanes>(state, own);
+      const auto gradients = LoadGradients<Model, kPlain, R>(
+          relaxation, [&](const float* by_cell) { return Lanes::Gather(by_cell, own); });
+      cut.state = Convert<R, kBaseWords>(words);
+      cut.shear_rate = ShearRate<kPlain>(relaxation, StressOf(words), gradients.eddy_viscosity);
+      return Model::template Collide<kPlain>(words, relaxation, cut.shear_rate,
+                                             gradients.advection);
+    };
+    cut.leaving = ToPopulations(kPlain ? collide(Cumulant{}) : WithModel(state.format, collide));
   }
 
   template <class Lanes, class R>
-  static CUMULO_INLINE void StoreRows(const PatchTile& tile, const Cube<R>& values, float* rows) {
+  static CUMULO_INLINE void StoreMoments(int words, const CutCells<R>& cut, const Cube<R>& back,
+                                         ScalarOf<R>* rows) {
+    Cube<R> incoming;
+    incoming[0] = R(0);
+    ForEachLink<R>(
+        [&](auto out, auto in, auto /*weight*/) { incoming[in] = cut.IfCut(out, back[out]); });
+    const auto brought = Keep<kDirections>(ToMoments(incoming));
+    const auto store = [&](auto word) { Lanes::Store(rows + word * kTileCells, brought[word]); };
+    Unroll<kBaseWords>(store);
+    if (words == kBaseWords) return;
+    Unroll<kDirections - kBaseWords>([&](auto i) {
+      if (kBaseWords + i < words) store(kBaseWords + i);
+    });
+  }
+
+  template <class Lanes, class R>
+  static CUMULO_INLINE void StoreRows(const PatchTile& tile, const Cube<R>& values,
+                                      ScalarOf<R>* rows) {
     ForEachRow(tile.directions,
                [&](auto out, int row) { Lanes::Store(rows + row * kTileCells, values[out]); });
   }
 
   // The force on the surface: the momentum exchanged in its own frame (Wen et al. 2014).
-  template <class Model, class R>
-  CUMULO_INLINE Vector<R> Push(const CutCells<Model, R>& cut, const Cube<R>& back,
+  template <class R>
+  CUMULO_INLINE Vector<R> Push(const CutCells<R>& cut, const Cube<R>& back,
                                const R& mass_gain) const {
     Vector<R> push = Plus(Vector<R>::Zero(), mass_gain, cut.SurfaceVelocity());
-    ForEachLink([&](auto out, auto /*back*/, float weight) {
+    ForEachLink<R>([&](auto out, auto /*back*/, auto weight) {
       const R both =
           cut.IfCut(out, back[out] + cut.leaving[out] - R(2 * weight * reference_density));
       AddAlong<out.value>(both, push);
@@ -167,12 +204,10 @@ struct GatherLinks {
                                  const float* data_rows, const Vector<R>& push) const {
     Vector<R> arm;
     Unroll<3>([&](auto axis) { arm[axis] = Lanes::Load(data_rows + axis * kTileCells); });
+    const Vector<R> moment = Cross(arm, push);
     Unroll<3>([&](auto axis) {
-      const int next = (axis + 1) % 3;
-      const int last = (axis + 2) % 3;
-      const R moment = Fma(arm[next], push[last], -(arm[last] * push[next]));
       Measure(tallies, tile, PatchTotals::kForce + axis, R(kLinkUnits) * push[axis]);
-      Measure(tallies, tile, PatchTotals::kMoment + axis, R(moment_units) * moment);
+      Measure(tallies, tile, PatchTotals::kMoment + axis, R(moment_units) * moment[axis]);
     });
   }
 

@@ -2,8 +2,7 @@
 
 #include "worker/kernels/boundary/patch.h"
 #include "worker/kernels/boundary/rule.h"
-#include "worker/kernels/collision/cumulant.h"
-#include "worker/kernels/lattice/bricks.h"
+#include "worker/kernels/collision/models.h"
 
 // A link is cut if it meets a surface. A patch's cells are packed into tiles, and a tile's values
 // into rows of one value a cell.
@@ -25,9 +24,12 @@ struct alignas(16) PatchTile {
   // Whether any link has fluid at its far end. What leaves along the links then follows what
   // returns, in as many rows again.
   bool thin : 1;
+  // Whether each population returns to the cell that it left. The tile's rows in the buffer of
+  // returned values then hold the moments that they bring, one for each word of the state.
+  bool summed : 1;
   uint16_t patch;
-  // A bit for each direction in which any of the cells has a link. Each has one row in the buffer
-  // of returned populations, from `first_row` on.
+  // A bit for each direction in which any of the cells has a link. Unless they are summed, each has
+  // one row in that buffer, from `first_row` on.
   uint32_t directions;
   uint32_t first_row;
   // A slip tile has no data.
@@ -47,8 +49,7 @@ struct DataRows {
         in_motion(3 + directions) {}
 
   // Of a sliding wall: the normal into the fluid (3), and the cell's distance from the wall, which
-  // is 0 at
-  // an edge that the log law must leave alone.
+  // is 0 at an edge that the log law must leave alone.
   int normal;
   // If moving: the surface's velocity (3), and for each direction its product with the link. If
   // driven, the same again for each mode.
@@ -66,11 +67,11 @@ CUMULO_INLINE void ForEachRow(uint32_t directions, const F& visit) {
 }
 
 // Calls visit(direction, its opposite, their weight) for the 26 directions that move.
-template <class F>
+template <class R, class F>
 CUMULO_INLINE void ForEachLink(const F& visit) {
   Unroll<kDirections - 1>([&](auto i) {
     constexpr int kOut = i.value + 1;
-    constexpr auto kWeight = static_cast<float>(Weight(kOut));
+    constexpr auto kWeight = static_cast<ScalarOf<R>>(Weight(kOut));
     visit(std::integral_constant<int, kOut>{}, std::integral_constant<int, Opposite(kOut)>{},
           kWeight);
   });
@@ -102,10 +103,12 @@ CUMULO_INLINE void AddAlong(const R& value, Vector<R>& v) {
 // What a rule knows of the cells of a tile. From this it tells, for each direction, the population
 // that comes back along the link. It does so for links that are not cut too, which is quicker than
 // asking.
-template <class Model, class R>
+template <class R>
 struct CutCells {
   Patch patch;
-  State<Model, R> state;
+  Base<R> state;
+  // With any eddy viscosity.
+  R shear_rate;
   // The populations after the collision.
   Cube<R> leaving;
   Cube<R> fraction;

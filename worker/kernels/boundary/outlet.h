@@ -25,9 +25,8 @@ CUMULO_INLINE Vector<R> SlowBackflow(const Patch& patch, const Vector<R>& moment
 //
 // On a far field, the outer cell keeps the sound wave that is on its way out and drops the one on
 // its way in, half of which is in its density and half in its momentum.
-template <class Model, class R>
-CUMULO_INLINE Cube<R> ReturnFromOutlet(const CutCells<Model, R>& cells,
-                                       const Relaxation& relaxation) {
+template <class R>
+CUMULO_INLINE Cube<R> ReturnFromOutlet(const CutCells<R>& cells) {
   const Patch& patch = cells.patch;
   const Vector<R> momentum = MomentumOf(cells.state);
   const Vector<R> stream = cells.SurfaceVelocity();
@@ -41,13 +40,14 @@ CUMULO_INLINE Cube<R> ReturnFromOutlet(const CutCells<Model, R>& cells,
       Plus(SlowBackflow(patch, momentum, stream), kick, Spread<R>(patch.normal));
   Unroll<3>([&](auto axis) { outer[kMomentum + axis] = slowed[axis]; });
 
-  const auto unstressed = Unstressed<Model>(outer[kDensity], slowed);
-  Unroll<Model::kWords>([&](auto word) {
+  const auto unstressed = Unstressed(outer[kDensity], slowed);
+  Unroll<kBaseWords>([&](auto word) {
     outer[word] = Fma(R(patch.viscous_share), outer[word] - unstressed[word], unstressed[word]);
   });
-  const Cube<R> sent = ToPopulations(Model::Collide(outer, relaxation));
+  RelaxStress<true>(outer, cells.shear_rate, R(1));
+  const Cube<R> sent = ToPopulations(Expand(outer));
   Cube<R> returned;
-  ForEachLink([&](auto out, auto back, float /*weight*/) {
+  ForEachLink<R>([&](auto out, auto back, auto /*weight*/) {
     R passed_on = sent[Mirrored(out, 2)];
     Unroll<2>([&](auto axis) {
       if (Speed(out, axis) != 0 && patch.normal[axis] != 0) passed_on = sent[Mirrored(out, axis)];

@@ -31,9 +31,6 @@ CUMULO_INLINE Vector<R> SolveAlongWall(const Symmetric<R>& m, const Vector<R>& n
   return Plus(part, Fma(ss, along_t, -(st * along_s)), t);
 }
 
-constexpr int RowOfEntry(int entry) { return entry < 3 ? entry : entry / 5; }
-constexpr int ColumnOfEntry(int entry) { return entry < 3 ? entry : entry == 3 ? 1 : 2; }
-
 // Sums over a cell's cut links, each with its weight w and direction c.
 template <class R>
 struct LinkSums {
@@ -62,8 +59,8 @@ struct LinkSums {
 
 // How far the log law can hold, from 0 to 1. It cannot at an edge, which the flow must leave; where
 // the flow is at more than 16 to 22 degrees to the wall; or where it nears the speed of sound.
-template <class Model, class R>
-CUMULO_INLINE R Attachment(const CutCells<Model, R>& cells, const R& along, const R& across) {
+template <class R>
+CUMULO_INLINE R Attachment(const CutCells<R>& cells, const R& along, const R& across) {
   const R steepness = across * across * Inverse(Fma(along, along, R(1e-20F)));
   const R least = AtMost(Fma(R(-12), steepness, R(2)), Fma(R(-20), along, R(5)));
   return Select(cells.distance > R(0), AtMost(AtLeast(least, R(0)), R(1)), R(0));
@@ -80,8 +77,8 @@ CUMULO_INLINE R Attachment(const CutCells<Model, R>& cells, const R& along, cons
 // On a step, that sliding pumps mass, and the returned mass pushes along the wall. Cancelling that
 // push too gives the exact stress, but is stable only where viscosity is resolved. Elsewhere the
 // sliding is made to pump nothing and the push is left, so that the wall adds no energy.
-template <class Model, class R>
-CUMULO_INLINE Cube<R> ReturnFromSlidingWall(const CutCells<Model, R>& cells, const BodyForce& force,
+template <class R>
+CUMULO_INLINE Cube<R> ReturnFromSlidingWall(const CutCells<R>& cells, const BodyForce& force,
                                             Cube<R> no_slip) {
   const Vector<R> surface = cells.SurfaceVelocity();
   const Vector<R> relative =
@@ -91,16 +88,16 @@ CUMULO_INLINE Cube<R> ReturnFromSlidingWall(const CutCells<Model, R>& cells, con
   Friction<R> friction = FrictionOf(cells.patch.law, speed, AtLeast(cells.distance, R(1e-3F)));
   if (cells.patch.law.kind != WallLaw::kSlipLength)
     friction.share *= Attachment(cells, speed, Dot(relative, cells.normal));
-  const Cube<R> stream = ToPopulations(
-      Model::Expand(Unstressed<Model>(cells.state[kDensity], Plus(surface, R(1), slip))));
+  const Cube<R> stream =
+      ToPopulations(Expand(Unstressed(cells.state[kDensity], Plus(surface, R(1), slip))));
 
   // A shear stress s shows on a link as 18 w (c.s) |c.n|.
   const Vector<R> stress = Plus(Vector<R>::Zero(), R(-18) * friction.drag, slip);
-  const auto stress_on = [&](auto out, float weight) {
+  const auto stress_on = [&](auto out, auto weight) {
     return R(weight) * Along<out.value>(cells.normal) * Along<out.value>(stress);
   };
   LinkSums<R> sums;
-  ForEachLink([&](auto out, auto /*back*/, float weight) {
+  ForEachLink<R>([&](auto out, auto /*back*/, auto weight) {
     const R beyond = Fma(R(-0.5), stress_on(out, weight), cells.leaving[out] - stream[out]);
     sums.template Add<out.value>(cells.IfCut(out, R(weight)), cells.IfCut(out, beyond));
   });
@@ -115,7 +112,7 @@ CUMULO_INLINE Cube<R> ReturnFromSlidingWall(const CutCells<Model, R>& cells, con
   const Vector<R> sliding = SolveAlongWall(
       sums.spread, cells.normal, Plus(sums.momentum, R(1 - 2 * loose) * density, sums.lean));
   const R even = Fma(R(loose) * per_weight, Dot(sums.lean, sliding), density + R(cells.correction));
-  ForEachLink([&](auto out, auto back, float weight) {
+  ForEachLink<R>([&](auto out, auto back, auto weight) {
     const R slid = Fma(R(weight), even - Along<out.value>(sliding),
                        Fma(R(0.5), stress_on(out, weight), stream[back]));
     no_slip[out] = Fma(friction.share, slid - no_slip[out], no_slip[out]);

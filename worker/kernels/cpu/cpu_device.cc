@@ -23,12 +23,13 @@ struct InstructionSet {
 };
 
 InstructionSet ChooseInstructionSet(const std::string& wanted) {
-  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-  const bool avx512 = avx2 && __builtin_cpu_supports("avx512dq") &&
-                      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
-  for (const InstructionSet& set : {InstructionSet{"avx512", avx512, RunAvx512},
-                                    InstructionSet{"avx2", avx2, RunAvx2},
-                                    {"sse4", __builtin_cpu_supports("sse4.2") != 0, RunSse4}}) {
+  const bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+  const bool has_avx512 = has_avx2 && __builtin_cpu_supports("avx512dq") &&
+                          __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+  for (const InstructionSet& set :
+       {InstructionSet{"avx512", has_avx512, avx512::RunOnThread},
+        InstructionSet{"avx2", has_avx2, avx2::RunOnThread},
+        {"sse4", __builtin_cpu_supports("sse4.2") != 0, sse4::RunOnThread}}) {
     if (set.supported && (wanted.empty() || wanted == set.name)) return set;
   }
   throw DeviceError("this processor has no " + (wanted.empty() ? "sse4" : wanted) +
@@ -69,7 +70,7 @@ class CpuDevice : public Device {
     return {kWidestVector * even_share(vectors, kLargestCpuBrick.width / kWidestVector),
             even_share(height, kLargestCpuBrick.height)};
   }
-  int concurrent_runs() const override { return Threads(); }
+  int ConcurrentRuns(const StateFormat& /*format*/) const override { return Threads(); }
 
   void* Obtain(size_t bytes) override { return AllocateHost(bytes); }
   void Release(void* memory, size_t bytes) noexcept override { FreeHost(memory, bytes); }

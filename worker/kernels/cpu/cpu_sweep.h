@@ -10,7 +10,7 @@ namespace cumulo {
 
 // The sweep of one run on one core, with vectors along x. A row is collided into a buffer, and
 // read back shifted, which streams along x. Rows and planes are marched through.
-template <class Model, class Lanes, bool kFlat>
+template <class Kind, class Lanes>
 class CpuSweep {
  public:
   // `bypass_cache` is for a state that no cache could hold until the next step.
@@ -27,7 +27,7 @@ class CpuSweep {
   }
 
   void SweepRun() {
-    for (int z = kFlat ? 0 : -1; z <= (kFlat ? 0 : run_.depth); ++z) {
+    for (int z = flat() ? 0 : -1; z <= (flat() ? 0 : run_.depth); ++z) {
       CollideRim(z);
       for (int y = -1; y <= run_.height; ++y) {
         CollideRow(y, z);
@@ -38,9 +38,11 @@ class CpuSweep {
   }
 
  private:
+  using Model = typename Kind::Model;
   using R = typename Lanes::Real;
+  using Scalar = typename Lanes::Scalar;
   static constexpr int kWidth = Lanes::kWidth;
-  static constexpr int kGroup = kWidth * Model::kWords;
+  static constexpr int kUnits = Kind::kUnits;
   static constexpr int kMaxVectors = kLargestCpuBrick.width / kWidth;
   static constexpr int kMaxRimCells = 2 * (kLargestCpuBrick.height + 2);
   static_assert(kMaxRimCells % kWidth == 0);
@@ -60,24 +62,30 @@ class CpuSweep {
 
   struct Scratch {
     // Split along x, with a vector of room on each side.
-    float row[kDirections][kLargestCpuBrick.width + 2 * kWidth];
+    Scalar row[kDirections][kLargestCpuBrick.width + 2 * kWidth];
     // The same for the cells left and right of each row, in pairs.
-    float rim[kDirections][kMaxRimCells];
+    Scalar rim[kDirections][kMaxRimCells];
     Carry<9> along_y[kMaxVectors];
     Carry<KeptLinesBefore(9)> along_z[kLargestCpuBrick.height * kMaxVectors];
   };
 
-  // Any coordinate may be in the rim.
-  CellId CellAt(int x, int y, int z) const {
-    const RimPlace column = FindInRim(x, run_.width, run_.lower_width);
-    const RimPlace row = FindInRim(y, run_.height, run_.lower_height);
-    const CellId slot = slots_[(z + 1) * Run::kSlotsInPlane + 3 * row.brick + column.brick];
-    return slot * shape_.cells() + row.place * shape_.width + column.place;
-  }
+  bool flat() const { return sweep_.bricks.flat; }
+  CellId CellAt(int x, int y, int z) const { return CellInRun(run_, slots_, shape_, x, y, z); }
 
-  template <int kStride>
-  void CollideInto(const State<Model, R>& state, float (&lines)[kDirections][kStride], int at) {
-    Cube<R> h = Model::Collide(state, sweep_.relaxation);
+  // `cells` is a Row or Places.
+  template <class Cells, int kStride>
+  void CollideInto(Cells cells, Scalar (&lines)[kDirections][kStride], int at) {
+    const auto gradients =
+        LoadGradients<Model, false, R>(sweep_.relaxation, [&](const float* from) {
+          if constexpr (std::is_same_v<Cells, Row>) {
+            return Lanes::Load(from + cells.first);
+          } else {
+            return Lanes::Gather(from, cells);
+          }
+        });
+    const auto units = Lanes::template LoadUnits<kUnits>(sweep_.in.data, kUnits, cells);
+    Cube<R> h =
+        Collide<Model>(Decode<Model::kWords, Kind::kMixed>(units), sweep_.relaxation, gradients);
     Unroll<3, 3>([&](auto k, auto j) {
       Split<0>(h, j, k);
       Unroll<3>([&](auto i) { Lanes::Store(lines[At(i, j, k)] + at, h[At(i, j, k)]); });
@@ -89,15 +97,14 @@ class CpuSweep {
     const int count = 2 * (run_.height + 2);
     for (int i = 0; i < count; ++i) cells[i] = CellAt(i % 2 == 0 ? -1 : run_.width, i / 2 - 1, z);
     for (int i = 0; i < count; i += kWidth) {
-      CollideInto(Lanes::template LoadCells<Model>(sweep_.in, cells + i), scratch_.rim, i);
+      CollideInto<const CellId*>(cells + i, scratch_.rim, i);
     }
   }
 
   void CollideRow(int y, int z) {
-    const float* row = sweep_.in + size_t{CellAt(0, y, z)} * Model::kWords;
+    const CellId first = CellAt(0, y, z);
     for (int v = 0; v < vectors_; ++v) {
-      CollideInto(Lanes::template LoadGroup<Model>(row + v * kGroup), scratch_.row,
-                  (v + 1) * kWidth);
+      CollideInto(Row{first + v * kWidth}, scratch_.row, (v + 1) * kWidth);
     }
     Unroll<9>([&](auto line) {
       constexpr int kUp = At(1, 0, 0) + line.value;
@@ -109,27 +116,28 @@ class CpuSweep {
 
   // Takes row y of plane z, and finishes row y - 1 of plane z - 1.
   void StreamRow(int y, int z) {
-    const int finished = kFlat ? z : z - 1;
+    const int finished = flat() ? z : z - 1;
     const bool stores = y >= 1 && finished >= 0;
     const CellId first = stores ? CellAt(0, y - 1, finished) : 0;
     const uint32_t slot = first / shape_.cells();
-    float* target = sweep_.out + size_t{first} * Model::kWords;
     // The next plane's row is wanted a whole plane from now, and the next row at once.
     const bool last_row = y == run_.height;
     const CellId next =
         CellAt(0, last_row ? -1 : y + 1, last_row ? std::min(z + 1, run_.depth) : z);
-    const float* next_row = sweep_.in + size_t{next} * Model::kWords;
-    if (!kFlat && z < run_.depth) PrefetchRim(y, z + 1);
+    if (!flat() && z < run_.depth) PrefetchRim(y, z + 1);
 
     for (int v = 0; v < vectors_; ++v) {
-      Prefetch(next_row + v * kGroup);
+      const int x = v * kWidth;
+      Prefetch(sweep_.in, next + x);
       Cube<R> h = StreamInPlane(v, y);
       if (y < 1) continue;
-      if constexpr (!kFlat) StreamAlongZ(h, scratch_.along_z[(y - 1) * vectors_ + v], z);
+      if (!flat()) StreamAlongZ(h, scratch_.along_z[(y - 1) * vectors_ + v], z);
       if (!stores) continue;
-      if (!bypass_cache_) Prefetch(target + (v + vectors_) * kGroup);
-      const uint32_t fluid = FluidFrom(sweep_.bricks.fluid, shape_, slot, y - 1, v * kWidth);
-      Store(Settle<Model>(Keep<Model>(h), kick_), fluid, target + v * kGroup);
+      if (!bypass_cache_) Prefetch(sweep_.out, first + x + shape_.width);
+      const State<Model, R> state = Settle<Model>(Keep<Model::kWords>(h), kick_);
+      Store(Encode<Kind::kMixed>(state), FluidFrom(sweep_.bricks.fluid, shape_, slot, y - 1, x),
+            first + x);
+      if constexpr (Kind::kMixed) KeepUnrounded(state, MaskWord(shape_, slot, y - 1, x), x % 32);
     }
   }
 
@@ -161,32 +169,44 @@ class CpuSweep {
     });
   }
 
-  void Store(State<Model, R> state, uint32_t fluid, float* group) const {
+  void Store(Values<R, kUnits> units, uint32_t fluid, CellId first) const {
     constexpr uint32_t kAll = (1U << kWidth) - 1;
     if ((fluid & kAll) != kAll) {
       const auto mask = Lanes::Mask(fluid);
-      Unroll<Model::kWords>([&](auto i) { state[i] = Select(mask, state[i], R(0)); });
+      Unroll<kUnits>([&](auto i) { units[i] = Select(mask, units[i], R(0)); });
     }
+    Scalar* to = Lanes::FirstUnit(sweep_.out.data, kUnits, first);
     if (bypass_cache_) {
-      Unroll<Model::kWords>([&](auto i) { Lanes::Stream(group + i * kWidth, state[i]); });
+      Unroll<kUnits>([&](auto i) { Lanes::Stream(to + i * Lanes::kGroup, units[i]); });
     } else {
-      Unroll<Model::kWords>([&](auto i) { Lanes::Store(group + i * kWidth, state[i]); });
+      Unroll<kUnits>([&](auto i) { Lanes::Store(to + i * Lanes::kGroup, units[i]); });
+    }
+  }
+
+  void KeepUnrounded(const State<Model, R>& state, int64_t mask_word, int first_bit) const {
+    if (sweep_.unrounded.cut == nullptr) return;
+    const CutWord cut = sweep_.unrounded.cut[mask_word];
+    uint32_t place = cut.first + std::popcount(cut.bits & ~(~0U << first_bit));
+    for (uint32_t bits = cut.bits >> first_bit & ~(~0U << kWidth); bits != 0; bits &= bits - 1) {
+      State<Model, float> own;
+      Unroll<Model::kWords>([&](auto i) { own[i] = Lanes::At(state[i], std::countr_zero(bits)); });
+      sweep_.unrounded.Keep(place++, own);
     }
   }
 
   // GCC drops __builtin_prefetch from a function that does nothing else.
-  static void Prefetch(const float* group) {
-    constexpr int kLine = 16;
-    Unroll<(kGroup + kLine - 1) / kLine>([&](auto i) {
-      const float* line = group + i * kLine;
+  static void Prefetch(const StateView& state, CellId cell) {
+    constexpr int kInLine = 64 / sizeof(Scalar);
+    constexpr int kStep = std::max(kInLine, Lanes::kGroup);
+    const Scalar* first = Lanes::FirstUnit(state.data, kUnits, cell);
+    Unroll<(kUnits * Lanes::kGroup + kStep - 1) / kStep>([&](auto i) {
+      const Scalar* line = first + i * kStep;
       asm volatile("prefetcht0 %0" : : "m"(*line));
     });
   }
 
   void PrefetchRim(int y, int z) const {
-    for (const int x : {-1, int{run_.width}}) {
-      Prefetch(sweep_.in + size_t{CellAt(x, y, z)} / kWidth * kGroup);
-    }
+    for (const int x : {-1, int{run_.width}}) Prefetch(sweep_.in, CellAt(x, y, z));
   }
 
   const Sweep sweep_;

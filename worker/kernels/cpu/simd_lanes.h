@@ -13,12 +13,16 @@ namespace cumulo {
 
 // What kernels ask of a back end, for one SIMD instruction set. A Real holds kWidth cells.
 //
-// The state is stored in groups of kWidth consecutive cells, one vector for each word.
-template <class Arch>
+// The state is stored in groups of kGroup consecutive cells, with a row for each unit.
+template <class Arch, class Number = float>
 struct SimdLanes {
-  using Real = xsimd::batch<float, Arch>;
+  using Scalar = Number;
+  using Real = xsimd::batch<Scalar, Arch>;
+  using Doubles = SimdLanes<Arch, double>;
+  // An index for each lane, such as a cell's id.
   using Places = const uint32_t*;
   static constexpr int kWidth = Real::size;
+  static constexpr int kGroup = xsimd::batch<float, Arch>::size;
 
   static BrickShape ShapeOf(const BrickView& bricks) { return bricks.shape; }
   // A kernel with kStartsEarly may begin before the launches ahead of it have ended. Until it calls
@@ -29,83 +33,111 @@ struct SimdLanes {
   // The vector whose lane i is value(i).
   template <class F>
   static Real Make(const F& value) {
-    alignas(Real) float lanes[kWidth];
+    alignas(Real) Scalar lanes[kWidth];
     for (int lane = 0; lane < kWidth; ++lane) lanes[lane] = value(lane);
     return Real::load_aligned(lanes);
   }
+  // The same for several values.
+  template <int kCount, class F>
+  static Values<Real, kCount> Collect(const F& values) {
+    alignas(Real) Scalar rows[kCount][kWidth];
+    for (int lane = 0; lane < kWidth; ++lane) {
+      const Values<Scalar, kCount> own = values(lane);
+      Unroll<kCount>([&](auto i) { rows[i][lane] = own[i]; });
+    }
+    Values<Real, kCount> vectors;
+    Unroll<kCount>([&](auto i) { vectors[i] = Load(rows[i]); });
+    return vectors;
+  }
   static Real Index() {
-    return Make([](int lane) { return static_cast<float>(lane); });
+    return Make([](int lane) { return static_cast<Scalar>(lane); });
   }
   // True in the lanes whose bit is set.
   static auto Mask(uint32_t bits) {
     return Make([&](int lane) { return (bits & 1U << lane) != 0 ? 1.F : 0.F; }) > Real(0);
   }
 
-  static Real Load(const float* from) { return Real::load_unaligned(from); }
-  static void Store(float* to, const Real& value) { value.store_unaligned(to); }
-  // Stores past the caches, without first reading the line. `to` is aligned.
-  static void Stream(float* to, const Real& value) {
-    if constexpr (kWidth == 16) {
-      _mm512_stream_ps(to, value);
-    } else if constexpr (kWidth == 8) {
-      _mm256_stream_ps(to, value);
+  // The value in the lane that Collect or ForEach is visiting.
+  static Scalar At(const Real& vector, int lane) { return Unpack(vector)[lane]; }
+  static uint32_t At(Places places, int lane) { return places[lane]; }
+  static CellId At(Row row, int lane) { return row.first + lane; }
+  // The values in the lanes below and above. The ends are those of a row of `count` lanes.
+  static Values<Real, 2> Beside(const Real& own, Scalar before, Scalar after, int count) {
+    Scalar line[kWidth + 2] = {before};
+    Store(line + 1, own);
+    line[count + 1] = after;
+    return {Load(line), Load(line + 2)};
+  }
+
+  template <class T>
+  static Real Load(const T* from) {
+    if constexpr (std::is_same_v<T, Scalar>) {
+      return Real::load_unaligned(from);
     } else {
-      _mm_stream_ps(to, value);
+      return Make([&](int lane) { return from[lane]; });
+    }
+  }
+  static void Store(Scalar* to, const Real& value) { value.store_unaligned(to); }
+  static void Store(Scalar* by_cell, Row row, const Real& value) {
+    Store(by_cell + row.first, value);
+  }
+  // Stores past the caches, without first reading the line. `to` is aligned.
+  static void Stream(Scalar* to, const Real& value) {
+    auto* floats = reinterpret_cast<float*>(to);
+    if constexpr (kGroup == 16) {
+      _mm512_stream_ps(floats, std::bit_cast<__m512>(value));
+    } else if constexpr (kGroup == 8) {
+      _mm256_stream_ps(floats, std::bit_cast<__m256>(value));
+    } else {
+      _mm_stream_ps(floats, std::bit_cast<__m128>(value));
     }
   }
   static Places LoadPlaces(const uint32_t* from) { return from; }
-  static Real Gather(const float* values, Places places) {
+  template <class T>
+  static Real Gather(const T* values, Places places) {
     return Make([&](int lane) { return values[places[lane]]; });
   }
 
-  // Where a cell's first word is. Its others follow kWidth apart.
-  template <class Model>
-  static size_t Offset(size_t cell) {
-    return cell / kWidth * (kWidth * Model::kWords) + cell % kWidth;
+  // A cell's first unit, in a state of `units` a cell. Its others follow kGroup apart.
+  static Scalar* FirstUnit(const void* state, int units, size_t cell) {
+    return static_cast<Scalar*>(const_cast<void*>(state)) + cell / kGroup * (kGroup * units) +
+           cell % kGroup;
   }
 
-  template <class Model>
-  static State<Model, float> LoadCell(const float* state, CellId cell) {
-    State<Model, float> words;
-    Unroll<Model::kWords>([&](auto i) { words[i] = state[Offset<Model>(cell) + i * kWidth]; });
-    return words;
+  // These move all units of one cell, a Row or Places, or else the first four.
+  template <int kCount>
+  static Values<Scalar, kCount> LoadUnits(const void* state, int units, CellId cell) {
+    Values<Scalar, kCount> values;
+    Unroll<kCount>([&](auto i) { values[i] = FirstUnit(state, units, cell)[i * kGroup]; });
+    return values;
   }
-  template <class Model>
-  static void StoreCell(float* state, CellId cell, const State<Model, float>& words) {
-    Unroll<Model::kWords>([&](auto i) { state[Offset<Model>(cell) + i * kWidth] = words[i]; });
+  template <int kCount>
+  static Values<Real, kCount> LoadUnits(const void* state, int units, Row row) {
+    Values<Real, kCount> values;
+    Unroll<kCount>(
+        [&](auto i) { values[i] = Load(FirstUnit(state, units, row.first) + i * kGroup); });
+    return values;
   }
-
-  template <class Model>
-  static State<Model, Real> LoadGroup(const float* group) {
-    State<Model, Real> words;
-    Unroll<Model::kWords>([&](auto i) { words[i] = Load(group + i * kWidth); });
-    return words;
+  template <int kCount>
+  static Values<Real, kCount> LoadUnits(const void* state, int units, Places cells) {
+    if (IsRow(cells)) return LoadUnits<kCount>(state, units, Row{cells[0]});
+    return Collect<kCount>([&](int lane) { return LoadUnits<kCount>(state, units, cells[lane]); });
   }
-  // Consecutive cells of a brick, from a multiple of kWidth on.
-  template <class Model>
-  static State<Model, Real> LoadRow(const float* state, int64_t slot, int place, BrickShape shape) {
-    return LoadGroup<Model>(state + (slot * shape.cells() + place) * Model::kWords);
-  }
-
-  template <class Model>
-  static State<Model, Real> LoadCells(const float* state, Places cells) {
-    if (IsGroup(cells)) return LoadGroup<Model>(state + Offset<Model>(cells[0]));
-    alignas(Real) float group[Model::kWords * kWidth];
-    for (int lane = 0; lane < kWidth; ++lane) {
-      StoreCell<Model>(group, lane, LoadCell<Model>(state, cells[lane]));
-    }
-    return LoadGroup<Model>(group);
+  template <int kCount>
+  static void StoreUnits(void* state, int units, CellId cell,
+                         const Values<Scalar, kCount>& values) {
+    Unroll<kCount>([&](auto i) { FirstUnit(state, units, cell)[i * kGroup] = values[i]; });
   }
   // Skips id 0.
-  template <class Model>
-  static void StoreCells(float* state, Places cells, const State<Model, Real>& words) {
-    alignas(Real) float group[Model::kWords * kWidth];
-    const bool whole = IsGroup(cells);
-    float* to = whole ? state + Offset<Model>(cells[0]) : group;
-    Unroll<Model::kWords>([&](auto i) { Store(to + i * kWidth, words[i]); });
-    if (whole) return;
-    for (int lane = 0; lane < kWidth; ++lane) {
-      if (cells[lane] != 0) StoreCell<Model>(state, cells[lane], LoadCell<Model>(group, lane));
+  template <int kCount>
+  static void StoreUnits(void* state, int units, Places cells, const Values<Real, kCount>& values) {
+    alignas(Real) Scalar group[kCount * kGroup];
+    const bool whole = IsRow(cells);
+    Scalar* to = whole ? FirstUnit(state, units, cells[0]) : group;
+    Unroll<kCount>([&](auto i) { Store(to + i * kGroup, values[i]); });
+    for (CellId lane = 0; !whole && lane < kWidth; ++lane) {
+      if (cells[lane] != 0)
+        StoreUnits(state, units, cells[lane], LoadUnits<kCount>(group, 0, lane));
     }
   }
 
@@ -114,7 +146,7 @@ struct SimdLanes {
   static void ForEach(int64_t begin, int64_t end, const F& visit) {
     for (int64_t i = begin; i < end; ++i) visit(i);
   }
-  // Calls visit(float...) for each lane of the vectors.
+  // Calls visit(Scalar...) for each lane of the vectors.
   template <class F, class... Reals>
   static void EachLane(const F& visit, const Reals&... vectors) {
     const auto each = [&](const auto&... lanes) {
@@ -135,14 +167,13 @@ struct SimdLanes {
   }
 
  private:
-  static Values<float, kWidth> Unpack(const Real& vector) {
-    Values<float, kWidth> lanes;
+  static Values<Scalar, kWidth> Unpack(const Real& vector) {
+    Values<Scalar, kWidth> lanes;
     Store(lanes.at, vector);
     return lanes;
   }
 
-  // Whether the cells are exactly one group of the storage.
-  static bool IsGroup(const CellId* cells) {
+  static bool IsRow(const CellId* cells) {
     uint32_t differences = cells[0] % kWidth;
     for (int lane = 0; lane < kWidth; ++lane) differences |= cells[lane] ^ (cells[0] + lane);
     return differences == 0;

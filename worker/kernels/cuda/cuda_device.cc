@@ -56,8 +56,8 @@ class CudaDevice : public Device {
   }
 
   BrickShape ChooseBricks(int /*width*/, int /*height*/) const override { return kCudaBrick; }
-  int concurrent_runs() const override {
-    return kSweepsPerMultiprocessor * target_.multiprocessors;
+  int ConcurrentRuns(const StateFormat& format) const override {
+    return SweepsPerMultiprocessor(format) * target_.multiprocessors;
   }
 
   void* Obtain(size_t bytes) override {

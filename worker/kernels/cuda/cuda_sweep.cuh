@@ -7,19 +7,26 @@ namespace cumulo {
 
 // The sweep of one run by one block, with a thread for each cell of a brick and its rim. It streams
 // along x by warp shuffle, along y through shared memory, and along z in registers.
-template <class Model>
+template <class Kind>
 class CudaSweep {
+  using Model = typename Kind::Model;
+  using R = typename Kind::Scalar;
+  using Lanes = WarpLanes<R>;
+
  public:
-  static constexpr int kColumns = kCudaBrick.width + 2;
-  static constexpr int kHeight = kCudaBrick.height;
+  static constexpr int kColumns = Lanes::kRow + 2;
+  static constexpr int kHeight = Lanes::kHeight;
   static constexpr int kThreads = kColumns * (kHeight + 2);
-  static_assert(kColumns == WarpLanes::kWidth);
+  static_assert(kColumns == Lanes::kWidth);
 
   // For each thread of the inner rows, the nine populations that come up to it, and the nine that
   // come down.
   struct Mailbox {
-    float4 eight[2][2][kHeight * kColumns];
-    float ninth[2][kHeight * kColumns];
+    static constexpr int kInPacket = 16 / sizeof(R);
+    struct alignas(16) Packet : Values<R, kInPacket> {};
+
+    Packet eight[2][8 / kInPacket][kHeight * kColumns];
+    R ninth[2][kHeight * kColumns];
   };
 
   struct Shared {
@@ -27,6 +34,7 @@ class CudaSweep {
     Mailbox mailboxes[2];
     int slots[(Run::kMaxDepth + 2) * Run::kSlotsInPlane];
     uint32_t fluid[Run::kMaxDepth * kHeight];
+    CutWord cut[Kind::kMixed ? Run::kMaxDepth * kHeight : 1];
     Vector<float> kick;
   };
 
@@ -39,7 +47,7 @@ class CudaSweep {
     const RimPlace column = FindInRim(x_, run_.width, run_.lower_width);
     const RimPlace row = FindInRim(y_, run_.height, run_.lower_height);
     neighbour_ = 3 * row.brick + column.brick;
-    place_ = row.place * WarpLanes::kShape.width + column.place;
+    place_ = row.place * Lanes::kRow + column.place;
   }
 
   CUMULO_INLINE void SweepPlane(Mailbox& mailbox) const {
@@ -47,36 +55,34 @@ class CudaSweep {
     const uint32_t fluid = inner_row() ? sweep_.bricks.fluid[slot * kHeight + y_] : 0;
     Begin();
     const Vector<float> kick = sweep_.force.Kick(sweep_.clock);
-    Cube<float> h = Model::Collide(Load(slot), sweep_.relaxation);
+    Cube<R> h = CollideCell(Load(slot));
     StreamInPlane(h, mailbox);
-    if (neighbour_ == Run::kOwnSlot && (fluid >> x_ & 1)) Store(slot, h, kick);
+    if (neighbour_ == Run::kOwnSlot && (fluid >> x_ & 1)) Store(slot, h, kick, CutIn(slot, y_));
     End();
   }
 
   CUMULO_INLINE void SweepRun(Shared& shared) const {
     const int first = slots_[neighbour_];
     Begin();
-    State<Model, float> next = Load(first);
+    Cell next = Load(first);
     ShareTables(shared);
     const int* slot = shared.slots + neighbour_;
     const uint32_t own_bit = neighbour_ == Run::kOwnSlot ? 1U << x_ : 0;
-    float resting[9] = {};
-    float rising[2][9] = {};
+    R resting[9] = {};
+    R rising[2][9] = {};
 
     const auto plane = [&](int z, auto parity) {
-      Cube<float> h;
-      {
-        const State<Model, float> state = next;
-        if (z < run_.depth) next = Load(slot[(z + 2) * Run::kSlotsInPlane]);
-        h = Model::Collide(state, sweep_.relaxation);
-      }
+      const Cell cell = next;
+      if (z < run_.depth) next = Load(slot[(z + 2) * Run::kSlotsInPlane]);
+      Cube<R> h = CollideCell(cell);
       StreamInPlane(h, shared.mailboxes[parity]);
       if (!inner_row()) return;
       Unroll<3, 3>([&](auto i, auto j) {
         March<2>(h, i, j, resting[3 * i + j], rising[parity][3 * i + j]);
       });
-      if (z >= 1 && (shared.fluid[(z - 1) * kHeight + y_] & own_bit)) {
-        Store(slot[z * Run::kSlotsInPlane], h, shared.kick);
+      const int row = (z - 1) * kHeight + y_;
+      if (z >= 1 && (shared.fluid[row] & own_bit)) {
+        Store(slot[z * Run::kSlotsInPlane], h, shared.kick, shared.cut[Kind::kMixed ? row : 0]);
       }
     };
     for (int z = -1; z <= run_.depth; z += 2) {
@@ -88,6 +94,11 @@ class CudaSweep {
   }
 
  private:
+  struct Cell {
+    Values<R, Kind::kUnits> units;
+    Gradients<R> gradients;
+  };
+
   // The launch before has itself waited for all earlier ones by the time that this one starts.
   CUMULO_INLINE void Begin() const {
     if (!sweep_.beside_previous) WaitForEarlierLaunch();
@@ -100,12 +111,32 @@ class CudaSweep {
 
   CUMULO_INLINE bool inner_row() const { return y_ >= 0 && y_ < kHeight; }
 
-  CUMULO_INLINE State<Model, float> Load(int slot) const {
-    return WarpLanes::LoadAt<Model>(sweep_.in, slot, place_);
+  CUMULO_INLINE Cell Load(int slot) const {
+    return {Lanes::template LoadAt<Kind::kUnits>(sweep_.in.data, Kind::kUnits, slot, place_),
+            LoadGradients<Model, Kind::kPlain, R>(sweep_.relaxation, [&](const float* by_cell) {
+              return __ldcg(by_cell + (CellId{Lanes::kCells} * slot + place_));
+            })};
   }
 
-  CUMULO_INLINE void Store(int slot, const Cube<float>& h, const Vector<float>& kick) const {
-    WarpLanes::StoreAt<Model>(sweep_.out, slot, place_, Settle<Model>(Keep<Model>(h), kick));
+  CUMULO_INLINE Cube<R> CollideCell(const Cell& cell) const {
+    return Collide<Model, Kind::kPlain>(Decode<Model::kWords, Kind::kMixed>(cell.units),
+                                        sweep_.relaxation, cell.gradients);
+  }
+
+  CUMULO_INLINE CutWord CutIn(int slot, int y) const {
+    const CutWord* cut = sweep_.unrounded.cut;
+    return Kind::kMixed && cut != nullptr ? cut[slot * kHeight + y] : CutWord{};
+  }
+
+  CUMULO_INLINE void Store(int slot, const Cube<R>& h, const Vector<float>& kick,
+                           const CutWord& cut) const {
+    const State<Model, R> state = Settle<Model>(Keep<Model::kWords>(h), kick);
+    Lanes::StoreAt(sweep_.out.data, Kind::kUnits, slot, place_, Encode<Kind::kMixed>(state));
+    if constexpr (Kind::kMixed) {
+      if ((cut.bits >> x_ & 1) != 0) {
+        sweep_.unrounded.Keep(cut.first + __popc(cut.bits & ~(~0U << x_)), state);
+      }
+    }
   }
 
   CUMULO_INLINE void ShareTables(Shared& shared) const {
@@ -115,13 +146,14 @@ class CudaSweep {
     for (int i = threadIdx.x; i < run_.depth * kHeight; i += kThreads) {
       const int slot = slots_[(i / kHeight + 1) * Run::kSlotsInPlane + Run::kOwnSlot];
       shared.fluid[i] = sweep_.bricks.fluid[slot * kHeight + i % kHeight];
+      if (Kind::kMixed) shared.cut[i] = CutIn(slot, i % kHeight);
     }
     if (threadIdx.x == 0) shared.kick = sweep_.force.Kick(sweep_.clock);
     __syncthreads();
   }
 
   // Afterwards only the inner rows hold anything of use.
-  CUMULO_INLINE void StreamInPlane(Cube<float>& h, Mailbox& mailbox) const {
+  CUMULO_INLINE void StreamInPlane(Cube<R>& h, Mailbox& mailbox) const {
     Unroll<3, 3>([&](auto k, auto j) {
       Split<0>(h, j, k);
       h[At(1, j, k)] = __shfl_up_sync(~0U, h[At(1, j, k)], 1);
@@ -140,25 +172,27 @@ class CudaSweep {
   }
 
   template <int kWay>
-  static CUMULO_INLINE float& Moving(Cube<float>& h, int line) {
+  static CUMULO_INLINE R& Moving(Cube<R>& h, int line) {
     return h[At(line / 3, kWay + 1, line % 3)];
   }
 
   template <int kWay>
-  static CUMULO_INLINE void Send(Cube<float>& h, Mailbox& mailbox, int at) {
-    Unroll<2>([&](auto half) {
-      const auto line = [&](int i) { return Moving<kWay>(h, 4 * half + i); };
-      mailbox.eight[kWay][half][at] = {line(0), line(1), line(2), line(3)};
+  static CUMULO_INLINE void Send(Cube<R>& h, Mailbox& mailbox, int at) {
+    constexpr int kCount = Mailbox::kInPacket;
+    Unroll<8 / kCount>([&](auto number) {
+      typename Mailbox::Packet packet;
+      Unroll<kCount>([&](auto i) { packet[i] = Moving<kWay>(h, kCount * number + i); });
+      mailbox.eight[kWay][number][at] = packet;
     });
     mailbox.ninth[kWay][at] = Moving<kWay>(h, 8);
   }
 
   template <int kWay>
-  static CUMULO_INLINE void Receive(Cube<float>& h, const Mailbox& mailbox, int at) {
-    Unroll<2>([&](auto half) {
-      const float4 four = mailbox.eight[kWay][half][at];
-      const float lines[] = {four.x, four.y, four.z, four.w};
-      Unroll<4>([&](auto i) { Moving<kWay>(h, 4 * half + i) = lines[i]; });
+  static CUMULO_INLINE void Receive(Cube<R>& h, const Mailbox& mailbox, int at) {
+    constexpr int kCount = Mailbox::kInPacket;
+    Unroll<8 / kCount>([&](auto number) {
+      const typename Mailbox::Packet packet = mailbox.eight[kWay][number][at];
+      Unroll<kCount>([&](auto i) { Moving<kWay>(h, kCount * number + i) = packet[i]; });
     });
     Moving<kWay>(h, 8) = mailbox.ninth[kWay][at];
   }

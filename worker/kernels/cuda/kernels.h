@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include "common/state_format.h"
 #include "worker/kernels/lattice/bricks.h"
 
 namespace cumulo {
@@ -10,7 +11,11 @@ struct Kernel;
 
 // With its rim, a row is one warp.
 inline constexpr BrickShape kCudaBrick = {30, 10};
-inline constexpr int kSweepsPerMultiprocessor = 2;
+
+// Two leave a thread 80 registers.
+constexpr int SweepsPerMultiprocessor(const StateFormat& format) {
+  return format.words * format.number_bytes() <= 40 ? 2 : 1;
+}
 
 // What a launch needs to know of the GPU.
 struct CudaTarget {
@@ -18,7 +23,7 @@ struct CudaTarget {
   bool can_start_early = false;
 };
 
-// Loads every kernel onto the current GPU, so that no first launch is slow.
+// Loads the kernels of a default case onto the current GPU, so that no first launch is slow.
 cudaError_t LoadCudaKernels(CudaTarget& target);
 
 cudaError_t LaunchCudaKernel(const Kernel& kernel, const CudaTarget& target, cudaStream_t stream);

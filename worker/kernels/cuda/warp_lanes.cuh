@@ -19,88 +19,120 @@ CUMULO_INLINE void AllowNextLaunch() {
 #endif
 }
 
+inline constexpr int kWarp = 32;
+
 // What kernels ask of a back end, for a warp: each thread's Real is one cell. cpu/simd_lanes.h
 // describes the functions.
 //
-// A brick stores its cells' words in runs of four, then two, then one, for the widest loads.
+// A brick stores its cells' units in runs of 16 bytes, then 8, then 4, for the widest loads.
+template <class Number>
 struct WarpLanes {
-  using Real = float;
-  using Places = uint32_t;
-  static constexpr int kWidth = 32;
+  using Scalar = Number;
+  using Real = Number;
+  using Doubles = WarpLanes<double>;
+  struct Places {
+    uint32_t own;
+  };
+  static constexpr int kWidth = kWarp;
   static constexpr int kCells = kCudaBrick.cells();
-  static constexpr BrickShape kShape = kCudaBrick;
+  static constexpr int kRow = kCudaBrick.width;
+  static constexpr int kHeight = kCudaBrick.height;
 
   static CUMULO_INLINE int lane() { return threadIdx.x % kWidth; }
-  static CUMULO_INLINE BrickShape ShapeOf(const BrickView&) {
-    return {kShape.width, kShape.height};
-  }
+  static CUMULO_INLINE BrickShape ShapeOf(const BrickView&) { return {kRow, kHeight}; }
   static CUMULO_INLINE void AwaitEarlierLaunches() {
     WaitForEarlierLaunch();
     AllowNextLaunch();
   }
   static CUMULO_INLINE int CountBits(uint32_t bits) { return __popc(bits); }
-  static CUMULO_INLINE float Index() { return lane(); }
+  static CUMULO_INLINE Real Index() { return lane(); }
   static CUMULO_INLINE bool Mask(uint32_t bits) { return bits >> lane() & 1; }
 
-  static CUMULO_INLINE float Load(const float* from) { return from[lane()]; }
-  static CUMULO_INLINE void Store(float* to, float value) { to[lane()] = value; }
-  static CUMULO_INLINE Places LoadPlaces(const uint32_t* from) { return from[lane()]; }
-  static CUMULO_INLINE float Gather(const float* values, Places place) { return values[place]; }
-
-  // Calls move(pointer to a float4, float2 or float, first word) for each run of a cell's words.
-  template <class Model, class Word, class F>
-  static CUMULO_INLINE void ForEachRun(Word* state, uint32_t slot, int place, const F& move) {
-    constexpr int kWords = Model::kWords;
-    float* brick = const_cast<float*>(state) + size_t{slot} * (kCells * kWords);
-    const auto run = [&](auto type, int word) {
-      move(reinterpret_cast<decltype(type)*>(brick + word * kCells) + place, word);
-    };
-    Unroll<kWords / 4>([&](auto i) { run(float4{}, 4 * i); });
-    if constexpr (kWords % 4 >= 2) run(float2{}, kWords / 4 * 4);
-    if constexpr (kWords % 2 == 1) run(float{}, kWords - 1);
+  template <int kCount, class F>
+  static CUMULO_INLINE Values<Real, kCount> Collect(const F& values) {
+    return values(lane());
+  }
+  static CUMULO_INLINE Real At(Real value, int /*lane*/) { return value; }
+  static CUMULO_INLINE uint32_t At(Places places, int /*lane*/) { return places.own; }
+  static CUMULO_INLINE CellId At(Row row, int lane) { return row.first + min(lane, kRow - 1); }
+  static CUMULO_INLINE Values<Real, 2> Beside(Real own, Scalar before, Scalar after, int count) {
+    const Real lower = __shfl_up_sync(~0U, own, 1);
+    const Real upper = __shfl_down_sync(~0U, own, 1);
+    return {lane() == 0 ? before : lower, lane() == count - 1 ? after : upper};
   }
 
-  template <class Model>
-  static CUMULO_INLINE State<Model, float> LoadAt(const float* state, uint32_t slot, int place) {
-    State<Model, float> words;
-    ForEachRun<Model>(state, slot, place, [&](const auto* from, int word) {
+  template <class T>
+  static CUMULO_INLINE Real Load(const T* from) {
+    return from[lane()];
+  }
+  static CUMULO_INLINE void Store(Scalar* to, Real value) { to[lane()] = value; }
+  static CUMULO_INLINE void Store(Scalar* by_cell, Row row, Real value) {
+    if (lane() < kRow) by_cell[row.first + lane()] = value;
+  }
+  static CUMULO_INLINE Places LoadPlaces(const uint32_t* from) { return {from[lane()]}; }
+  template <class T>
+  static CUMULO_INLINE Real Gather(const T* values, Places places) {
+    return values[places.own];
+  }
+
+  // Calls move(pointer to a float4, float2 or float, its first byte) for each run of a cell's
+  // units.
+  template <int kCount, class F>
+  static CUMULO_INLINE void ForEachRun(const void* state, int units, uint32_t slot, int place,
+                                       const F& move) {
+    constexpr int kBytes = kCount * sizeof(Scalar);
+    char* brick = static_cast<char*>(const_cast<void*>(state)) +
+                  size_t{slot} * (kCells * units * uint32_t{sizeof(Scalar)});
+    const auto run = [&](auto type, int byte) {
+      move(reinterpret_cast<decltype(type)*>(brick + byte * kCells) + place, byte);
+    };
+    Unroll<kBytes / 16>([&](auto i) { run(float4{}, 16 * i); });
+    if constexpr (kBytes % 16 >= 8) run(float2{}, kBytes / 16 * 16);
+    if constexpr (kBytes % 8 == 4) run(float{}, kBytes - 4);
+  }
+
+  template <int kCount>
+  static CUMULO_INLINE Values<Real, kCount> LoadAt(const void* state, int units, uint32_t slot,
+                                                   int place) {
+    Values<Real, kCount> values;
+    ForEachRun<kCount>(state, units, slot, place, [&](const auto* from, int byte) {
       // Past the L1 cache, which an overlapping launch may have filled before the last write.
       const auto run = __ldcg(from);
-      memcpy(&words[word], &run, sizeof run);
+      memcpy(&values[byte / sizeof(Real)], &run, sizeof run);
     });
-    return words;
+    return values;
   }
-  template <class Model>
-  static CUMULO_INLINE void StoreAt(float* state, uint32_t slot, int place,
-                                    const State<Model, float>& words) {
-    ForEachRun<Model>(state, slot, place, [&](auto* to, int word) {
+  template <int kCount>
+  static CUMULO_INLINE void StoreAt(void* state, int units, uint32_t slot, int place,
+                                    const Values<Real, kCount>& values) {
+    ForEachRun<kCount>(state, units, slot, place, [&](auto* to, int byte) {
       std::remove_pointer_t<decltype(to)> run;
-      memcpy(&run, &words[word], sizeof run);
+      memcpy(&run, &values[byte / sizeof(Real)], sizeof run);
       *to = run;
     });
   }
 
-  template <class Model>
-  static CUMULO_INLINE State<Model, float> LoadCell(const float* state, CellId cell) {
-    return LoadAt<Model>(state, cell / kCells, cell % kCells);
+  template <int kCount>
+  static CUMULO_INLINE Values<Real, kCount> LoadUnits(const void* state, int units, CellId cell) {
+    return LoadAt<kCount>(state, units, cell / kCells, cell % kCells);
   }
-  template <class Model>
-  static CUMULO_INLINE void StoreCell(float* state, CellId cell, const State<Model, float>& words) {
-    StoreAt<Model>(state, cell / kCells, cell % kCells, words);
+  template <int kCount>
+  static CUMULO_INLINE Values<Real, kCount> LoadUnits(const void* state, int units, Places cells) {
+    return LoadUnits<kCount>(state, units, cells.own);
   }
-  template <class Model>
-  static CUMULO_INLINE State<Model, float> LoadRow(const float* state, int64_t slot, int place,
-                                                   BrickShape shape) {
-    return LoadAt<Model>(state, slot, place + min(lane(), shape.width - 1));
+  template <int kCount>
+  static CUMULO_INLINE Values<Real, kCount> LoadUnits(const void* state, int units, Row row) {
+    return LoadAt<kCount>(state, units, row.first / kCells, At(Row{row.first % kCells}, lane()));
   }
-  template <class Model>
-  static CUMULO_INLINE State<Model, float> LoadCells(const float* state, Places cell) {
-    return LoadCell<Model>(state, cell);
+  template <int kCount>
+  static CUMULO_INLINE void StoreUnits(void* state, int units, CellId cell,
+                                       const Values<Real, kCount>& values) {
+    StoreAt(state, units, cell / kCells, cell % kCells, values);
   }
-  template <class Model>
-  static CUMULO_INLINE void StoreCells(float* state, Places cell,
-                                       const State<Model, float>& words) {
-    if (cell != 0) StoreCell<Model>(state, cell, words);
+  template <int kCount>
+  static CUMULO_INLINE void StoreUnits(void* state, int units, Places cells,
+                                       const Values<Real, kCount>& values) {
+    if (cells.own != 0) StoreUnits(state, units, cells.own, values);
   }
 
   template <class F>

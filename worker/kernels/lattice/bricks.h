@@ -18,6 +18,11 @@ struct BrickShape {
 // slot * cells + y * width + x. Id 0 is no cell.
 using CellId = uint32_t;
 
+// A vector's worth of cells along x in a brick, from a multiple of the vector's width on.
+struct Row {
+  CellId first;
+};
+
 // Bricks stacked along z, which one sweep marches through.
 struct alignas(16) Run {
   static constexpr int kMaxDepth = 64;
@@ -41,15 +46,39 @@ constexpr RimPlace FindInRim(int coordinate, int size, int lower_size) {
   return coordinate < size ? RimPlace{1, coordinate} : RimPlace{2, 0};
 }
 
+// A cell of a run or of its rim. `slots` are the run's.
+constexpr CellId CellInRun(const Run& run, const int* slots, BrickShape shape, int x, int y,
+                           int z) {
+  const RimPlace column = FindInRim(x, run.width, run.lower_width);
+  const RimPlace row = FindInRim(y, run.height, run.lower_height);
+  const CellId slot = slots[(z + 1) * Run::kSlotsInPlane + 3 * row.brick + column.brick];
+  return slot * shape.cells() + row.place * shape.width + column.place;
+}
+
+// Which word of a mask holds a cell's bit.
+constexpr int64_t MaskWord(BrickShape shape, int64_t slot, int y, int x) {
+  return (slot * shape.height + y) * shape.row_words() + x / 32;
+}
+
 // The bits of a row in a fluid mask, from column `x` to the end of its word.
 constexpr uint32_t FluidFrom(const uint32_t* fluid, BrickShape shape, int64_t slot, int y, int x) {
-  return fluid[(slot * shape.height + y) * shape.row_words() + x / 32] >> (x % 32);
+  return fluid[MaskWord(shape, slot, y, x)] >> (x % 32);
+}
+
+struct MaskBit {
+  int64_t word;
+  int place;
+};
+
+constexpr MaskBit BitOf(BrickShape shape, CellId cell) {
+  const int place = static_cast<int>(cell % shape.cells());
+  const int x = place % shape.width;
+  return {MaskWord(shape, cell / shape.cells(), place / shape.width, x), x % 32};
 }
 
 constexpr bool IsFluid(const uint32_t* fluid, BrickShape shape, CellId cell) {
-  const int place = static_cast<int>(cell % shape.cells());
-  const int y = place / shape.width;
-  return (FluidFrom(fluid, shape, cell / shape.cells(), y, place % shape.width) & 1) != 0;
+  const MaskBit bit = BitOf(shape, cell);
+  return (fluid[bit.word] >> bit.place & 1) != 0;
 }
 
 // A grid's tables on the device.

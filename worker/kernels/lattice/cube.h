@@ -12,6 +12,9 @@ using Cube = Values<R, kDirections>;
 
 constexpr int At(int i, int j, int k) { return 9 * i + 3 * j + k; }
 
+// A moment's place has a digit for its order along each axis.
+constexpr int OrderOf(int place) { return Digit(place, 0) + Digit(place, 1) + Digit(place, 2); }
+
 // The place of value `along` on the line (a, b) of an axis; a and b index the other two axes.
 constexpr int OnLine(int axis, int a, int b, int along) {
   return axis == 0 ? At(along, a, b) : axis == 1 ? At(a, along, b) : At(a, b, along);

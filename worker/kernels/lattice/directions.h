@@ -21,6 +21,11 @@ constexpr int DirectionOf(int x, int y, int z) {
   return (x + 3) % 3 * 9 + (y + 3) % 3 * 3 + (z + 3) % 3;
 }
 
+// A cell has six faces, in the order of the domain's: the lower and the upper along each axis.
+constexpr int DirectionThrough(int face) {
+  return (face < 2 ? 9 : face < 4 ? 3 : 1) * (2 - face % 2);
+}
+
 constexpr int Opposite(int direction) {
   return DirectionOf(-Speed(direction, 0), -Speed(direction, 1), -Speed(direction, 2));
 }

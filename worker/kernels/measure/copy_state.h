@@ -1,7 +1,6 @@
 #pragma once
 
-#include "worker/kernels/lattice/bricks.h"
-#include "worker/kernels/lattice/state.h"
+#include "worker/kernels/lattice/storage.h"
 
 namespace cumulo {
 
@@ -12,19 +11,32 @@ struct CopyState {
   static constexpr int kGrain = 128;
   int64_t items;
   int64_t bytes;
-  float* state;
+  StateView state;
   CellId first;
-  float* plain;
+  // Each cell's units, as they are stored.
+  void* plain;
   bool to_plain;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
-    auto* cells = reinterpret_cast<State<Model, float>*>(plain);
+    WithPrecision<Lanes>(state.format, [&]<class Own>(Own) {
+      WithWords(state.format, [&](auto words) {
+        WithMixed<Own>(state, [&](auto mixed) {
+          this->Copy<Own, kUnitsOf<decltype(words)::value, mixed.value>>(begin, end);
+        });
+      });
+    });
+  }
+
+  template <class Lanes, int kUnits>
+  CUMULO_INLINE void Copy(int64_t begin, int64_t end) const {
+    auto* cells = static_cast<Values<typename Lanes::Scalar, kUnits>*>(plain);
     Lanes::ForEach(begin, end, [&](int64_t i) {
+      const auto cell = static_cast<CellId>(first + i);
       if (to_plain) {
-        cells[i] = Lanes::template LoadCell<Model>(state, first + i);
+        cells[i] = Lanes::template LoadUnits<kUnits>(state.data, kUnits, cell);
       } else {
-        Lanes::template StoreCell<Model>(state, first + i, cells[i]);
+        Lanes::StoreUnits(state.data, kUnits, cell, cells[i]);
       }
     });
   }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "worker/kernels/lattice/bricks.h"
-#include "worker/kernels/lattice/state.h"
+#include "worker/kernels/lattice/storage.h"
 
 namespace cumulo {
 
@@ -12,16 +11,15 @@ struct ReadFlow {
   static constexpr int kGrain = 128;
   int64_t items;
   int64_t bytes;
-  const float* state;
+  StateView state;
   BodyForce force;
   const CellId* cells;
   Flow<float>* flows;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
-    Lanes::ForEach(begin, end, [&](int64_t i) {
-      flows[i] = FlowOf(Lanes::template LoadCell<Model>(state, cells[i]), force);
-    });
+    Lanes::ForEach(begin, end,
+                   [&](int64_t i) { flows[i] = FlowAt<Lanes>(state, force, cells[i]); });
   }
 };
 
@@ -31,16 +29,16 @@ struct WriteFlow {
   static constexpr int kGrain = 128;
   int64_t items;
   int64_t bytes;
-  float* state;
+  StateView state;
   BodyForce force;
   const CellId* cells;
   const Flow<float>* flows;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     Lanes::ForEach(begin, end, [&](int64_t i) {
       if (cells[i] == 0) return;
-      Lanes::template StoreCell<Model>(state, cells[i], Equilibrium<Model>(flows[i], force));
+      SetBase<Lanes>(state, cells[i], Equilibrium(flows[i], force));
     });
   }
 };

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "worker/kernels/lattice/bricks.h"
-#include "worker/kernels/lattice/state.h"
+#include "worker/kernels/lattice/storage.h"
 #include "worker/kernels/measure/tally.h"
 
 namespace cumulo {
@@ -31,13 +30,13 @@ struct SumLayers {
   int64_t items;
   int64_t bytes;
   BrickView bricks;
-  const float* state;
+  StateView state;
   BodyForce force;
   float inverse_expected_speed;
   const LayerPiece* pieces;
   LayerSums* sums;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     for (int64_t item = begin; item < end; ++item) {
       const LayerPiece piece = pieces[item];
@@ -46,7 +45,7 @@ struct SumLayers {
         const CellId cell =
             piece.first + i % piece.count * piece.stride + i / piece.count * piece.row_stride;
         if (!IsFluid(bricks.fluid, Lanes::ShapeOf(bricks), cell)) return;
-        Add(FlowOf(Lanes::template LoadCell<Model>(state, cell), force), own);
+        Add(FlowAt<Lanes>(state, force, cell), own);
       });
       Unroll<LayerSums::kQuantities>(
           [&](auto i) { Lanes::AtomicAdd(&sums[piece.layer].of[i], own.of[i]); });

@@ -2,8 +2,7 @@
 
 #include <bit>
 
-#include "worker/kernels/lattice/bricks.h"
-#include "worker/kernels/lattice/state.h"
+#include "worker/kernels/lattice/storage.h"
 
 // Statistics are kept for a list of cells, in tiles that hold a row for each word. That suits every
 // back end, and so a checkpoint too.
@@ -40,7 +39,7 @@ struct AddToMeans {
   static constexpr int kGrain = 4;
   int64_t items;
   int64_t bytes;
-  const float* state;
+  StateView state;
   BodyForce force;
   const CellId* cells;
   MeanWords words;
@@ -48,14 +47,14 @@ struct AddToMeans {
   float share;
   float* means;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     for (int64_t cell = begin * kListTile; cell < end * kListTile; cell += Lanes::kWidth) {
-      RunLanes<Model, Lanes>(cell);
+      RunLanes<Lanes>(cell);
     }
   }
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void RunLanes(int64_t cell) const {
     using R = typename Lanes::Real;
     constexpr int kFlow = MeanWords::kFlow;
@@ -70,7 +69,7 @@ struct AddToMeans {
     Unroll<kFlow>([&](auto i) { old[i] = load(i); });
     if (words.products) Unroll<kProducts>([&](auto i) { old[kFlow + i] = load(kFlow + i); });
     const R speed = words.speed ? load(words.speed_word()) : R(0);
-    const Flow<R> flow = FlowOf(Lanes::template LoadCells<Model>(state, own), force);
+    const Flow<R> flow = FlowOf(LoadConserved<Lanes>(state, own), force);
 
     Values<R, kFlow> gap;
     gap[0] = flow.excess_density - old[0];
@@ -110,15 +109,15 @@ struct AddToHistograms {
   static constexpr int kGrain = 4;
   int64_t items;
   int64_t bytes;
-  const float* state;
+  StateView state;
   BodyForce force;
   const CellId* cells;
   uint32_t* histograms;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     Lanes::ForEach(begin * kListTile, end * kListTile, [&](int64_t cell) {
-      const auto u = FlowOf(Lanes::template LoadCell<Model>(state, cells[cell]), force).velocity;
+      const auto u = FlowAt<Lanes>(state, force, cells[cell]).velocity;
       const float square = Dot(u, u);
       // A flow that has diverged must still find a bin.
       Count(square < 1 ? std::sqrt(square) : 1.F, histograms + PlaceInTiles(cell, kWords));

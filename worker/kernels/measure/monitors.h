@@ -2,8 +2,7 @@
 
 #include <bit>
 
-#include "worker/kernels/lattice/bricks.h"
-#include "worker/kernels/lattice/state.h"
+#include "worker/kernels/lattice/storage.h"
 #include "worker/kernels/measure/tally.h"
 
 namespace cumulo {
@@ -29,12 +28,12 @@ struct SumMonitors {
   int64_t items;
   int64_t bytes;
   BrickView bricks;
-  const float* state;
+  StateView state;
   BodyForce force;
   float inverse_expected_speed;
   MonitorTotals* totals;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     using R = typename Lanes::Real;
     const float per_speed = MonitorTotals::kUnitsOfSpeed * inverse_expected_speed;
@@ -43,7 +42,7 @@ struct SumMonitors {
     Tally<Lanes> velocity[3];
     uint64_t fastest = 0;
     for (int64_t slot = begin; slot < end; ++slot) {
-      const BrickSums<R> sums = SumBrick<Model, Lanes>(slot);
+      const BrickSums<R> sums = SumBrick<Lanes>(slot);
       density.Add(&totals->excess_density, R(MonitorTotals::kUnitsOfDensity) * sums.density);
       energy.Add(&totals->speed_squared, R(per_speed * inverse_expected_speed) * sums.squares);
       Unroll<3>([&](auto axis) {
@@ -69,14 +68,15 @@ struct SumMonitors {
     Vector<R> velocity;
   };
 
-  template <class Model, class Lanes, class R = typename Lanes::Real>
+  template <class Lanes, class R = typename Lanes::Real>
   CUMULO_INLINE BrickSums<R> SumBrick(int64_t slot) const {
     BrickSums<R> sums = {R(0), R(0), R(0), R(0), Vector<R>::Zero()};
     const BrickShape shape = Lanes::ShapeOf(bricks);
     for (int y = 0; y < shape.height; ++y) {
       for (int x = 0; x < shape.width; x += Lanes::kWidth) {
         const int place = y * shape.width + x;
-        Flow<R> flow = FlowOf(Lanes::template LoadRow<Model>(state, slot, place, shape), force);
+        const Row row = {static_cast<CellId>(slot * shape.cells() + place)};
+        Flow<R> flow = FlowOf(LoadConserved<Lanes>(state, row), force);
         const auto fluid = Lanes::Mask(FluidFrom(bricks.fluid, shape, slot, y, x));
         Unroll<3>([&](auto axis) {
           flow.velocity[axis] = Select(fluid, flow.velocity[axis], R(0));

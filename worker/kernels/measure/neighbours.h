@@ -2,7 +2,8 @@
 
 #include "worker/kernels/lattice/cell_finder.h"
 #include "worker/kernels/lattice/directions.h"
-#include "worker/kernels/number.h"
+#include "worker/kernels/lattice/storage.h"
+#include "worker/kernels/measure/differences.h"
 
 namespace cumulo {
 
@@ -35,6 +36,17 @@ struct Neighbours {
       if (periodic[axis]) cell.at[axis] = (cell.at[axis] + size) % size;
     });
     return {cell.at, finder.IdOf(cell.at)};
+  }
+
+  template <class Lanes>
+  CUMULO_INLINE VelocityDerivatives Derivatives(const StateView& state, const BodyForce& force,
+                                                const PlacedCell& cell) const {
+    const auto beyond = [&](const PlacedCell& from, int face) {
+      return Next(from, DirectionThrough(face));
+    };
+    return Differentiate(
+        cell, beyond, [](const PlacedCell& placed) { return placed.id; },
+        [&](CellId id) { return FlowAt<Lanes>(state, force, id).velocity; });
   }
 
   CUMULO_INLINE uint32_t SheetDirections(CellId id) const {

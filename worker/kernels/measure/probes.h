@@ -1,7 +1,6 @@
 #pragma once
 
-#include "worker/kernels/lattice/bricks.h"
-#include "worker/kernels/lattice/state.h"
+#include "worker/kernels/lattice/storage.h"
 
 namespace cumulo {
 
@@ -18,18 +17,17 @@ CUMULO_INLINE void AddShare(Flow<float>& sum, float weight, const Flow<float>& f
 
 // The flow at some points. The cells of point i are first[i] to first[i + 1].
 struct Interpolator {
-  const float* state;
+  StateView state;
   BodyForce force;
   const int* first;
   const WeightedCell* cells;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE Flow<float> At(int64_t point) const {
     Flow<float> sum = {};
     for (int i = first[point]; i < first[point + 1]; ++i) {
       const WeightedCell share = cells[i];
-      AddShare(sum, share.weight,
-               FlowOf(Lanes::template LoadCell<Model>(state, share.cell), force));
+      AddShare(sum, share.weight, FlowAt<Lanes>(state, force, share.cell));
     }
     return sum;
   }
@@ -44,9 +42,9 @@ struct SampleProbes {
   Interpolator flow;
   Flow<float>* samples;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
-    Lanes::ForEach(begin, end, [&](int64_t i) { samples[i] = flow.At<Model, Lanes>(i); });
+    Lanes::ForEach(begin, end, [&](int64_t i) { samples[i] = flow.At<Lanes>(i); });
   }
 };
 
@@ -65,10 +63,10 @@ struct SumPoints {
   Interpolator flow;
   PointSums* sums;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     Lanes::ForEach(begin, end, [&](int64_t point) {
-      const Flow<float> now = flow.At<Model, Lanes>(point);
+      const Flow<float> now = flow.At<Lanes>(point);
       Unroll<4>([&](auto i) {
         const double value = i < 3 ? now.velocity[i % 3] : now.excess_density;
         sums[point].value[i] += value;

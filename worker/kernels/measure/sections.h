@@ -1,7 +1,6 @@
 #pragma once
 
-#include "worker/kernels/lattice/bricks.h"
-#include "worker/kernels/lattice/state.h"
+#include "worker/kernels/lattice/storage.h"
 #include "worker/kernels/measure/tally.h"
 
 namespace cumulo {
@@ -27,19 +26,19 @@ struct SumSections {
   static constexpr int kTile = 128;
   int64_t items;
   int64_t bytes;
-  const float* state;
+  StateView state;
   BodyForce force;
   const int* section_of_tile;
   const SectionCell* cells;
   SectionTotals* totals;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     for (int64_t tile = begin; tile < end; ++tile) {
       SectionTotals sums = {};
       Lanes::ForEach(tile * kTile, (tile + 1) * kTile, [&](int64_t i) {
         const SectionCell share = cells[i];
-        const Flow<float> flow = FlowOf(Lanes::template LoadCell<Model>(state, share.cell), force);
+        const Flow<float> flow = FlowAt<Lanes>(state, force, share.cell);
         const float flux = (1 + flow.excess_density) * Dot(share.area, flow.velocity);
         sums.mass_flux += llrintf(SectionTotals::kUnits * flux);
         sums.excess_density += llrintf(SectionTotals::kUnits * share.weight * flow.excess_density);

@@ -20,7 +20,7 @@ class Tally {
   CUMULO_INLINE void Add(Total* target, const typename Lanes::Real& units) {
     if (target != target_) Flush();
     target_ = target;
-    Lanes::EachLane([&](float value) { pending_ += static_cast<Total>(llrintf(value)); }, units);
+    Lanes::EachLane([&](auto value) { pending_ += static_cast<Total>(std::llrint(value)); }, units);
   }
 
   CUMULO_INLINE void Flush() {

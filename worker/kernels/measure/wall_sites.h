@@ -1,6 +1,7 @@
 #pragma once
 
 #include "worker/kernels/boundary/wall_law.h"
+#include "worker/kernels/collision/eddy_viscosity.h"
 #include "worker/kernels/measure/probes.h"
 
 namespace cumulo {
@@ -32,22 +33,23 @@ struct SumWallSites {
   int64_t bytes;
   Interpolator flow;
   float viscosity;
+  Relaxation relaxation;
   WallLaw law;
   const WallSite* sites;
   WallSums* sums;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     Lanes::ForEach(begin, end, [&](int64_t item) {
-      auto state = State<Model, float>::Zero();
+      auto state = Base<float>::Zero();
       for (int i = flow.first[item]; i < flow.first[item + 1]; ++i) {
         const WeightedCell share = flow.cells[i];
-        const auto words = Lanes::template LoadCell<Model>(flow.state, share.cell);
-        Unroll<Model::kWords>([&](auto word) { state[word] += share.weight * words[word]; });
+        const Base<float> words = WithShearStress<Lanes>(share.cell);
+        Unroll<kBaseWords>([&](auto word) { state[word] += share.weight * words[word]; });
       }
       const WallSite site = sites[item];
-      Vector<float> shear = ViscousShear<Model>(state, site.normal);
-      if (law.kind != WallLaw::kResolved) shear = FollowLaw<Model, Lanes>(site, shear);
+      Vector<float> shear = Across(Times(StressOf(state), site.normal), site.normal);
+      if (law.kind != WallLaw::kResolved) shear = FollowLaw<Lanes>(site, shear);
       WallSums& sum = sums[item];
       sum.excess_density += state[kDensity];
       Unroll<3>([&](auto axis) { sum.shear[axis] += shear[axis]; });
@@ -55,19 +57,20 @@ struct SumWallSites {
     });
   }
 
-  template <class Model>
-  CUMULO_INLINE Vector<float> ViscousShear(const State<Model, float>& s,
-                                           const Vector<float>& normal) const {
-    const float factor = -(1 + s[kDensity]) * viscosity / (viscosity + 1.F / 6);
-    return Plus(Vector<float>::Zero(), factor,
-                Across(Times(Model::SecondCumulants(s), normal), normal));
+  // A cell's words, with the molecular and the eddies' stress in place of its second cumulants.
+  template <class Lanes>
+  CUMULO_INLINE Base<float> WithShearStress(CellId cell) const {
+    Base<float> s = WordsAt<kBaseWords, Lanes>(flow.state, cell);
+    const float all = viscosity + EddyViscosityAt(relaxation, StressOf(s), cell);
+    const float factor = -(1 + s[kDensity]) * all / (all + 1.F / 6);
+    Unroll<6>([&](auto i) { s[kStress + i] *= factor; });
+    return s;
   }
 
   // Where a law sets the friction, the resolved stress is not the wall's.
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE Vector<float> FollowLaw(const WallSite& site, const Vector<float>& resolved) const {
-    const Flow<float> first =
-        FlowOf(Lanes::template LoadCell<Model>(flow.state, site.first_cell), flow.force);
+    const Flow<float> first = FlowAt<Lanes>(flow.state, flow.force, site.first_cell);
     const Vector<float> slip = Across(Plus(first.velocity, -1.F, site.velocity), site.normal);
     const Friction<float> friction = FrictionOf(law, sqrtf(Dot(slip, slip)), site.distance);
     return Plus(Plus(resolved, -friction.share, resolved), friction.share * friction.drag, slip);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "worker/kernels/lattice/bricks.h"
-#include "worker/kernels/lattice/state.h"
+#include "worker/kernels/lattice/storage.h"
 
 namespace cumulo {
 
@@ -64,11 +63,11 @@ struct MapCells {
   int64_t items;
   int64_t bytes;
   CellMap map;
-  const float* state;
+  StateView state;
   BodyForce force;
   Vector<float>* velocities;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     const BrickShape shape = Lanes::ShapeOf(map.bricks);
     const auto is_fluid = [&](CellId cell) { return IsFluid(map.bricks.fluid, shape, cell); };
@@ -84,7 +83,7 @@ struct MapCells {
       Unroll<kCellFaces>(
           [&](auto face) { own.open |= is_fluid(map.Beyond(cell, face, own, out)) << face; });
       map.faces[cell] = own;
-      velocities[cell] = FlowOf(Lanes::template LoadCell<Model>(state, cell), force).velocity;
+      velocities[cell] = FlowAt<Lanes>(state, force, cell).velocity;
     });
   }
 };
@@ -108,7 +107,7 @@ struct MarkCells {
   CellFaces* faces;
   float* outlet_densities;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     Lanes::ForEach(begin, end, [&](int64_t i) {
       const MarkedCell mark = marked[i];

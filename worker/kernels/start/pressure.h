@@ -24,7 +24,7 @@ struct PosePressure {
   // The bits of its largest size.
   uint64_t* largest;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     uint64_t most = 0;
     map.ForEachCell<Lanes>(begin, end, [&](CellId cell, CellFaces own, const BrickExits& out) {
@@ -65,7 +65,7 @@ struct TurnSearch {
   float* direction;
   float* solution;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     const int cells = Lanes::ShapeOf(bricks).cells();
     Lanes::ForEach(begin * cells, end * cells, [&](int64_t cell) {
@@ -88,7 +88,7 @@ struct ApplyLaplacian {
   float* image;
   DotProduct product;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     Total sum = 0;
     map.ForEachCell<Lanes>(begin, end, [&](CellId cell, CellFaces own, const BrickExits& out) {
@@ -117,7 +117,7 @@ struct UpdateResidual {
   float* residual;
   DotProduct square;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     const int cells = Lanes::ShapeOf(bricks).cells();
     Total sum = 0;

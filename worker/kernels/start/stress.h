@@ -1,39 +1,16 @@
 #pragma once
 
+#include "worker/kernels/measure/differences.h"
 #include "worker/kernels/start/cell_map.h"
 
 namespace cumulo {
 
-struct VelocityDerivatives {
-  // By axis, the velocity's derivative along it.
-  Values<Vector<float>, 3> along;
-  Vector<float> laplacian;
-};
-
-// From the parabola through three cells in a row: the cell and its neighbours or, beside a surface,
-// the next two inwards. So a start that does not fit its walls gets no spike of stress.
+// No difference reaches to a wall, so a start that does not fit its walls gets no spike of stress.
 CUMULO_INLINE VelocityDerivatives Differentiate(const CellMap& map, const Vector<float>* velocities,
                                                 CellId cell) {
-  VelocityDerivatives found = {};
-  Unroll<3>([&](auto axis) {
-    const CellId lower = map.Neighbour(cell, 2 * axis);
-    const CellId upper = map.Neighbour(cell, 2 * axis + 1);
-    if (lower == 0 && upper == 0) return;
-    const bool central = lower != 0 && upper != 0;
-    const float way = upper != 0 ? 1 : -1;
-    const CellId next = upper != 0 ? upper : lower;
-    const CellId third =
-        central ? lower
-                : (upper != 0 ? map.Neighbour(next, 2 * axis + 1) : map.Neighbour(next, 2 * axis));
-    Unroll<3>([&](auto i) {
-      const float rise = velocities[next][i] - velocities[cell][i];
-      const float other = velocities[third][i] - velocities[central ? cell : next][i];
-      const float curvature = third == 0 ? 0 : central ? other + rise : other - rise;
-      found.along[axis][i] = way * (rise - curvature / 2);
-      found.laplacian[i] += curvature;
-    });
-  });
-  return found;
+  return Differentiate(
+      cell, [&](CellId from, int face) { return map.Neighbour(from, face); },
+      [](CellId id) { return id; }, [&](CellId id) { return velocities[id]; });
 }
 
 // The acceleration of the fluid if there were no pressure. An item is a slot.
@@ -48,13 +25,14 @@ struct FindAcceleration {
   BodyForce force;
   Vector<float>* accelerations;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     map.ForEachCell<Lanes>(begin, end, [&](CellId cell, CellFaces, const BrickExits&) {
       const VelocityDerivatives d = Differentiate(map, velocities, cell);
       Unroll<3>([&](auto i) {
         const float carried = Dot(velocities[cell], {d.along[0][i], d.along[1][i], d.along[2][i]});
-        accelerations[cell][i] = force.mean[i] + viscosity * d.laplacian[i] - carried;
+        const float laplacian = d.bend[0][i] + d.bend[1][i] + d.bend[2][i];
+        accelerations[cell][i] = force.mean[i] + viscosity * laplacian - carried;
       });
     });
   }
@@ -71,26 +49,25 @@ struct AddStress {
   const Vector<float>* velocities;
   // The cells' new densities less one, or null to keep theirs.
   const float* densities;
-  float viscosity;
+  Relaxation relaxation;
   BodyForce force;
-  float* state;
+  StateView state;
 
-  template <class Model, class Lanes>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
-    // A third of the shear's relaxation time. The trace relaxes in one step.
-    const float lag = viscosity + 1.F / 6;
+    // A third of the relaxation times.
+    const float lag = relaxation.shear_time.rounded / 3;
+    const float bulk_lag = relaxation.bulk_follows ? lag : 1 / (3 * relaxation.bulk_rate.rounded);
     map.ForEachCell<Lanes>(begin, end, [&](CellId cell, CellFaces, const BrickExits&) {
-      auto words = densities == nullptr
-                       ? Lanes::template LoadCell<Model>(state, cell)
-                       : Equilibrium<Model>(Flow<float>{densities[cell], velocities[cell]}, force);
-      const auto g = Differentiate(map, velocities, cell).along;
-      const float swell = (g[0][0] + g[1][1] + g[2][2]) / 3;
-      Unroll<3>(
-          [&](auto i) { words[Model::kXX + i] = -2 * (lag * (g[i][i] - swell) + swell / 3); });
-      words[Model::kXY] = -lag * (g[0][1] + g[1][0]);
-      words[Model::kXZ] = -lag * (g[0][2] + g[2][0]);
-      words[Model::kYZ] = -lag * (g[1][2] + g[2][1]);
-      Lanes::template StoreCell<Model>(state, cell, words);
+      Base<float> words =
+          densities == nullptr
+              ? Convert<float, kBaseWords>(WordsAt<kConservedWords, Lanes>(state, cell))
+              : Equilibrium(Flow<float>{densities[cell], velocities[cell]}, force);
+      const Slopes<float> g = Differentiate(map, velocities, cell).along;
+      const auto strain = Traceless(SymmetricPart<float>([&](int i, int j) { return g[i][j]; }));
+      const float swell = bulk_lag * (g[0][0] + g[1][1] + g[2][2]) / 3;
+      Unroll<6>([&](auto i) { words[kStress + i] = -2 * (lag * strain[i] + (i < 3 ? swell : 0)); });
+      SetBase<Lanes>(state, cell, words);
     });
   }
 };

@@ -1,9 +1,31 @@
 #pragma once
 
-#include "worker/kernels/collision/cumulant.h"
-#include "worker/kernels/lattice/bricks.h"
+#include "worker/kernels/collision/models.h"
 
 namespace cumulo {
+
+// The cells with cut links, in one word of the fluid mask, and the first one's place among them
+// all.
+struct alignas(8) CutWord {
+  uint32_t bits;
+  uint32_t first;
+};
+
+// What the sweep brings a cell with cut links is far from equilibrium, and FP16 would round it by
+// more than the wall's stress. So in mixed precision it leaves those cells' later words here too.
+struct UnroundedWords {
+  const CutWord* cut = nullptr;
+  // A row of `cells` values for each later word.
+  float* values = nullptr;
+  int64_t cells = 0;
+
+  CUMULO_INLINE float* Of(int word) const { return values + (word - kConservedWords) * cells; }
+  template <int kWords>
+  CUMULO_INLINE void Keep(uint32_t place, const Values<float, kWords>& state) const {
+    Unroll<kWords - kConservedWords>(
+        [&](auto i) { Of(kConservedWords + i)[place] = state[kConservedWords + i]; });
+  }
+};
 
 // One step of every fluid cell, with no regard for boundaries: each back end marches through a run
 // and its one-cell rim, collides, and streams axis by axis. An item is a run.
@@ -14,9 +36,9 @@ struct Sweep {
   int64_t items;
   int64_t bytes;
   BrickView bricks;
-  const float* in;
-  float* out;
-
+  StateView in;
+  StateView out;
+  UnroundedWords unrounded;
   Relaxation relaxation;
   BodyForce force;
   Clock clock;
@@ -24,21 +46,39 @@ struct Sweep {
   bool beside_previous;
 };
 
+// What a sweep is compiled for.
+template <class CollisionModel, Precision kPrecision, bool kPlainRelaxation>
+struct SweepKind {
+  using Model = CollisionModel;
+  using Scalar = std::conditional_t<kPrecision == Precision::kDouble, double, float>;
+  static constexpr StateFormat kFormat = {Model::kWords, kPrecision};
+  static constexpr int kUnits = kFormat.units();
+  static constexpr bool kMixed = kPrecision == Precision::kMixed;
+  static constexpr bool kPlain = kPlainRelaxation;
+  // Whether a second copy for Relaxation::plain() is worth its time to compile.
+  static constexpr bool kHasPlain = kPrecision != Precision::kDouble && Model::kWords < kDirections;
+  using Plain = SweepKind<Model, kPrecision, kHasPlain>;
+};
+
+// Calls use(the SweepKind that serves any relaxation).
+template <class F>
+void WithSweepKind(const StateFormat& format, const F& use) {
+  WithModel(format, [&]<class Model>(Model) {
+    if (format.precision == Precision::kMixed)
+      return use(SweepKind<Model, Precision::kMixed, false>{});
+    if (format.precision == Precision::kDouble)
+      return use(SweepKind<Model, Precision::kDouble, false>{});
+    return use(SweepKind<Model, Precision::kSingle, false>{});
+  });
+}
+
 // Whether the model's state needs anything from the line (i, j) along z.
 template <class Model>
 constexpr bool KeepsLine(int i, int j) {
   for (int word = 0; word < Model::kWords; ++word) {
-    if (Model::MomentOf(word) / 3 == 3 * i + j) return true;
+    if (MomentOf(word) / 3 == 3 * i + j) return true;
   }
   return false;
-}
-
-// The raw moments that the model's state is made from.
-template <class Model, class R>
-CUMULO_INLINE State<Model, R> Keep(const Cube<R>& moments) {
-  State<Model, R> kept;
-  Unroll<Model::kWords>([&](auto word) { kept[word] = moments[Model::MomentOf(word)]; });
-  return kept;
 }
 
 // The state to store, from the raw moments that streaming brought.

@@ -6,6 +6,7 @@
 #include "worker/solver/instruments/mean_fields.h"
 #include "worker/solver/instruments/plane_averages.h"
 #include "worker/solver/instruments/point_means.h"
+#include "worker/solver/instruments/resolution.h"
 #include "worker/solver/instruments/steadiness.h"
 #include "worker/solver/instruments/surface_writer.h"
 #include "worker/solver/instruments/wall_units.h"
@@ -21,6 +22,7 @@ Instruments::Instruments(const Rig& rig) : rig_(rig) {
   AddPlaneAverages(rig, all_);
   AddSurfaceWriters(rig, all_);
   AddWallUnits(rig, all_);
+  AddResolution(rig, all_);
 }
 
 int64_t Instruments::NextLaunch(int64_t step) const {

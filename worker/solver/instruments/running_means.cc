@@ -37,7 +37,7 @@ void RunningMeans::Restart(int64_t batch_samples) {
   batches_ = {};
 }
 
-void RunningMeans::Add(const float* state, const BodyForce& force) {
+void RunningMeans::Add(const StateView& state, const BodyForce& force) {
   const int64_t in_block = samples() % counts_.block_samples() + 1;
   const size_t read_bytes = cells_.size() * (sizeof(CellId) + sizeof(Flow<float>));
   device_.Launch(AddToMeans{.items = static_cast<int64_t>(cells_.size()) / kListTile,

@@ -27,7 +27,7 @@ class RunningMeans {
   // Forgets all samples. Unless `batch_samples` is 0, it will keep batches of about that many.
   void Restart(int64_t batch_samples = 0);
   // It waits for the device once in a block.
-  void Add(const float* state, const BodyForce& force);
+  void Add(const StateView& state, const BodyForce& force);
 
   MeanWords words() const { return words_; }
   int64_t samples() const { return counts_.samples(); }

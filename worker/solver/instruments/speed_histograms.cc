@@ -4,8 +4,8 @@
 
 namespace cumulo {
 
-AddToHistograms CountSpeeds(const float* state, const BodyForce& force, const Buffer<CellId>& cells,
-                            Buffer<uint32_t>& histograms) {
+AddToHistograms CountSpeeds(const StateView& state, const BodyForce& force,
+                            const Buffer<CellId>& cells, Buffer<uint32_t>& histograms) {
   // It reads the extremes, and changes one bin.
   constexpr int64_t kBytesACell = sizeof(CellId) + sizeof(Flow<float>) + 4 * sizeof(uint32_t);
   const auto count = static_cast<int64_t>(cells.size());

@@ -46,6 +46,7 @@ class SurfaceWriter : public RunningSums<WallSums> {
         .bytes = static_cast<int64_t>(cells_.bytes() + 4 * sites_.size() * sizeof(WallSums)),
         .flow = {rig().level.state(), rig().level.force(), first_.data(), cells_.data()},
         .viscosity = static_cast<float>(rig().setup.plan.viscosity),
+        .relaxation = rig().level.relaxation(),
         .law = law_,
         .sites = sites_.data(),
         .sums = sums});

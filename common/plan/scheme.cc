@@ -1,0 +1,72 @@
+#include "common/plan/scheme.h"
+
+#include "common/case/check.h"
+#include "common/case/check_solver.h"
+
+namespace cumulo {
+namespace {
+
+using Solver = v1::Solver;
+
+// docs/models.md gives the evidence.
+constexpr double kModelledCellReynolds = 1e30;
+constexpr Solver::Turbulence kUsualModel = Solver::TURBULENCE_WALE;
+
+double UsualConstant(Solver::Turbulence model) {
+  if (model == Solver::TURBULENCE_SMAGORINSKY) return 0.17;
+  return model == Solver::TURBULENCE_WALE ? 0.55 : 1. / 3;
+}
+
+}  // namespace
+
+Solver ResolveSolver(const v1::Case& spec, double cell_reynolds) {
+  Solver solver = spec.solver();
+  solver.set_collision(std::max(solver.collision(), Solver::COLLISION_CUMULANT));
+  solver.set_precision(std::max(solver.precision(), Solver::PRECISION_SINGLE));
+  if (solver.turbulence() == Solver::TURBULENCE_UNSPECIFIED ||
+      solver.turbulence() == Solver::TURBULENCE_AUTO) {
+    // Eddies in a plane pass no energy to smaller ones.
+    const bool modelled = Dimensions(spec) == 3 && cell_reynolds > kModelledCellReynolds;
+    solver.set_turbulence(modelled ? kUsualModel : Solver::TURBULENCE_NONE);
+  }
+  if (solver.turbulence() != Solver::TURBULENCE_NONE && !solver.has_turbulence_constant()) {
+    solver.set_turbulence_constant(UsualConstant(solver.turbulence()));
+  }
+  if (IsFourthOrder(solver) && !solver.has_limiter()) solver.set_limiter(1);
+  if (!TiesBulkViscosity(solver) && !solver.has_bulk_viscosity_factor()) {
+    solver.set_bulk_viscosity_factor(1);
+  }
+  if (solver.collision() == Solver::COLLISION_MRT && solver.rates().empty()) {
+    // Those of d'Humieres et al. 2002 for the third and fourth order, and the same again.
+    for (const double rate : {1.2, 1.4, 1.2, 1.4}) solver.add_rates(rate);
+  }
+  return solver;
+}
+
+StateFormat FormatOf(const Solver& solver) {
+  StateFormat format;
+  if (IsFourthOrder(solver)) format.words = kThirdOrderWords;
+  if (TiesBulkViscosity(solver) || solver.collision() == Solver::COLLISION_MRT) {
+    format.words = kAllWords;
+  }
+  if (solver.precision() == Solver::PRECISION_MIXED) format.precision = Precision::kMixed;
+  if (solver.precision() == Solver::PRECISION_DOUBLE) format.precision = Precision::kDouble;
+  return format;
+}
+
+double MostViscosity(const Solver& solver) {
+  // Above the first, K17's rates fade to K15's. In creeping flow the place of a wall depends on the
+  // viscosity, and is best near the second.
+  return IsFourthOrder(solver) ? 0.015 : 0.1;
+}
+
+bool KeepsEddyViscosity(const Solver& solver) {
+  return solver.turbulence() == Solver::TURBULENCE_WALE ||
+         solver.turbulence() == Solver::TURBULENCE_AMD;
+}
+
+bool KeepsAdvection(const Solver& solver) {
+  return solver.collision() == Solver::COLLISION_CUMULANT4_ADVECTION;
+}
+
+}  // namespace cumulo
