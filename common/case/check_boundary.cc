@@ -112,9 +112,9 @@ class BoundaryChecker : Rules {
     if (!Require(modulation.table().columns_size() == 2, field + ".table",
                  "needs two columns: the time in s, and the factor"))
       return;
-    const v1::Column& times = modulation.table().columns(0);
+    const v1::Column& times = modulation.table().columns(TimeColumnOf(modulation.table()));
     Require(std::ranges::is_sorted(times.values()), field + ".table",
-            "the times, in its first column, must rise");
+            "the times, in its first column or one headed `time`, must rise");
     Require(!absl::StrContains(times.name(), "ms"), field + ".table",
             "its times must be in seconds");
   }

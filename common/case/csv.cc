@@ -12,6 +12,8 @@
 #include <cmath>
 #include <optional>
 #include <regex>
+#include <set>
+#include <span>
 #include <vector>
 
 #include "common/case/wording.h"
@@ -41,13 +43,19 @@ std::optional<double> ToNumber(const std::string& cell) {
 
 bool IsNumber(const std::string& cell) { return ToNumber(cell).has_value(); }
 
+// A spreadsheet's error values, such as #N/A and #DIV/0!, are none.
+bool IsComment(const std::string& text) {
+  static const std::regex error_value("^#(N/A|[A-Z/0]+[!?])");
+  return text.starts_with('#') && !std::regex_search(text.substr(0, 16), error_value);
+}
+
 // The first separator that makes some row two or more numbers.
 std::vector<Row> SplitRows(const std::vector<std::string>& lines) {
   std::vector<Row> rows(lines.size());
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
     bool fits = false;
     for (size_t i = 0; i < lines.size(); ++i) {
-      rows[i] = absl::StartsWith(lines[i], "#") && fits ? Row() : SplitRow(lines[i], separator);
+      rows[i] = IsComment(lines[i]) && fits ? Row() : SplitRow(lines[i], separator);
       fits |= std::ranges::count_if(rows[i], IsNumber) >= 2;
     }
     if (fits) return rows;
@@ -55,31 +63,63 @@ std::vector<Row> SplitRows(const std::vector<std::string>& lines) {
   return {};
 }
 
-// Spreadsheets may leave columns empty on the left.
-void DropEmptyColumns(std::vector<Row>& rows, size_t first) {
-  const auto indent =
-      std::ranges::find_if_not(rows[first], &std::string::empty) - rows[first].begin();
-  for (Row& row : rows) {
-    const auto end = row.begin() + std::min<ptrdiff_t>(indent, std::ssize(row));
-    if (std::all_of(row.begin(), end, std::mem_fn(&std::string::empty)))
-      row.erase(row.begin(), end);
+std::vector<size_t> PlacesOfNumbers(const Row& row) {
+  std::vector<size_t> places;
+  for (size_t i = 0; i < row.size(); ++i) {
+    if (IsNumber(row[i])) places.push_back(i);
   }
+  return places;
+}
+
+// The numbers start at the first row that is like their last, or at a faulty one just above it.
+std::optional<size_t> FindFirstRow(const std::vector<Row>& rows) {
+  const auto last = std::find_if(rows.rbegin(), rows.rend(),
+                                 [](const Row& row) { return PlacesOfNumbers(row).size() >= 2; });
+  if (last == rows.rend()) return std::nullopt;
+  size_t first = std::ranges::find(rows, PlacesOfNumbers(*last), PlacesOfNumbers) - rows.begin();
+  for (size_t i = first; i-- > 0;) {
+    if (rows[i].empty()) continue;
+    if (IsComment(rows[i][0]) || std::ranges::none_of(rows[i], IsNumber)) break;
+    first = i;
+  }
+  return first;
+}
+
+// A column with no digit in it is empty, or holds remarks.
+std::vector<size_t> FindColumns(std::span<const Row> rows) {
+  std::set<size_t> columns;
+  for (const Row& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      if (std::ranges::any_of(row[i], absl::ascii_isdigit)) columns.insert(i);
+    }
+  }
+  return {columns.begin(), columns.end()};
+}
+
+// Its cells in those columns, as far as it goes.
+Row Pick(const Row& row, const std::vector<size_t>& columns) {
+  Row picked;
+  for (const size_t column : columns) {
+    if (column < row.size()) picked.push_back(row[column]);
+  }
+  return picked;
 }
 
 // The nearest row above the numbers that has a name for each column, passing over a row of units.
-Row FindHeadings(const std::vector<Row>& rows, size_t first) {
-  for (size_t i = first; i-- > 0;) {
-    Row row = rows[i];
+Row FindHeadings(std::span<const Row> above, const std::vector<size_t>& columns) {
+  const auto is_unit = [](const std::string& cell) {
+    static const std::regex unit(R"([\[(].*|m|s|m/s|-|)");
+    return std::regex_match(cell, unit);
+  };
+  for (size_t i = above.size(); i-- > 0;) {
+    Row row = above[i];
+    if (!row.empty() && row[0] == "#") row.erase(row.begin());
     if (!row.empty())
       row[0] = std::string(absl::StripAsciiWhitespace(absl::StripPrefix(row[0], "#")));
-    if (!row.empty() && row[0].empty()) row.erase(row.begin());
-    const auto is_unit = [](const std::string& cell) {
-      static const std::regex unit(R"([\[(].*|m|s|m/s|-|)");
-      return std::regex_match(cell, unit);
-    };
-    if (row.size() == rows[first].size() && !std::ranges::all_of(row, is_unit)) return row;
+    row = Pick(row, columns);
+    if (row.size() == columns.size() && !std::ranges::all_of(row, is_unit)) return row;
   }
-  return Row(rows[first].size());
+  return Row(columns.size());
 }
 
 // Such as 1,234, which is a thousand in some countries and about one in others.
@@ -96,27 +136,19 @@ absl::StatusOr<v1::Table> ParseCsv(const std::string& text) {
   }
   const std::string plain = absl::StrReplaceAll(
       text, {{"\xEF\xBB\xBF", ""}, {"\r\n", "\n"}, {"\r", "\n"}, {"\xC2\xA0", " "}});
-  std::vector<Row> rows = SplitRows(absl::StrSplit(plain, '\n'));
-  const size_t first =
-      std::ranges::find_if(rows,
-                           [](const Row& row) {
-                             return std::ranges::count_if(row, IsNumber) >= 2 &&
-                                    std::ranges::all_of(row, [](const std::string& cell) {
-                                      return cell.empty() || IsNumber(cell);
-                                    });
-                           }) -
-      rows.begin();
-  if (first == rows.size()) return absl::InvalidArgumentError("1: no row is two or more numbers");
-  DropEmptyColumns(rows, first);
+  const std::vector<Row> rows = SplitRows(absl::StrSplit(plain, '\n'));
+  const std::optional<size_t> first = FindFirstRow(rows);
+  if (!first) return absl::InvalidArgumentError("1: no row is two or more numbers");
+  const std::vector<size_t> columns = FindColumns(std::span(rows).subspan(*first));
 
   v1::Table table;
-  for (const std::string& name : FindHeadings(rows, first))
+  for (const std::string& name : FindHeadings(std::span(rows).first(*first), columns))
     table.add_columns()->set_name(ValidUtf8(name));
   std::optional<std::string> doubt;
   bool has_decimal_commas = false;
-  for (size_t i = first; i < rows.size(); ++i) {
-    const Row& row = rows[i];
-    if (row.empty()) continue;
+  for (size_t i = *first; i < rows.size(); ++i) {
+    if (rows[i].empty()) continue;
+    const Row row = Pick(rows[i], columns);
     if (std::ssize(row) != table.columns_size()) {
       return absl::InvalidArgumentError(absl::StrCat(i + 1, ": expected ", table.columns_size(),
                                                      " numbers, but found ", row.size(),

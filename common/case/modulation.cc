@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <regex>
 
 #include "common/case/wording.h"
 
@@ -36,7 +37,8 @@ absl::StatusOr<Modulation> Modulation::Of(const v1::Boundary& boundary,
   modulation.field_ = KeyPath(KindPath(boundary, field), "modulation");
   modulation.period_ = given->period();
   if (given->has_table()) {
-    modulation.curve_ = Curve(given->table().columns(0), given->table().columns(1));
+    const int times = TimeColumnOf(given->table());
+    modulation.curve_ = Curve(given->table().columns(times), given->table().columns(1 - times));
     if (given->has_period()) modulation.curve_.Close(given->period());
     return modulation;
   }
@@ -48,6 +50,14 @@ absl::StatusOr<Modulation> Modulation::Of(const v1::Boundary& boundary,
 double Modulation::operator()(double seconds) {
   if (period_ > 0) seconds = std::fmod(seconds, period_);
   return curve_.empty() ? formula_({seconds}) : curve_(seconds);
+}
+
+int TimeColumnOf(const v1::Table& table) {
+  const auto is_time = [&](int column) {
+    static const std::regex time(R"((t|time) ?([\[(]s[\])])?)", std::regex::icase);
+    return std::regex_match(table.columns(column).name(), time);
+  };
+  return is_time(1) && !is_time(0) ? 1 : 0;
 }
 
 std::string KindPath(const v1::Boundary& boundary, const std::string& field) {

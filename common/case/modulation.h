@@ -42,6 +42,9 @@ class Modulation {
   std::string field_;
 };
 
+// Which of a modulation's two columns has the times: the first, unless the headings say otherwise.
+int TimeColumnOf(const v1::Table& table);
+
 // The path of a boundary's own settings, such as `boundaries.x_min.inlet`.
 std::string KindPath(const v1::Boundary& boundary, const std::string& field);
 

@@ -1,6 +1,7 @@
 #include "common/case/csv.h"
 
 #include "common/case/case_file.h"
+#include "common/case/modulation.h"
 #include "common/case/velocity_profile.h"
 #include "tests/support/files.h"
 #include "tests/support/status.h"
@@ -15,7 +16,8 @@ TEST(CsvTest, ReadsATableHoweverItWasSaved) {
        {"y,u\n0,1.5\n0.25,-2e3\n", "\xEF\xBB\xBFy,u\r\n0,1.5\r\n\r\n,\r\n0.25,-2e3",
         "y;u\r0;1,5\r0,25;-2000\r", "Run 7, 2026\n\ny\tu\n(m)\t(m/s)\n0\t1.5\n.25\t-2E+03\n",
         "# y u\n  0   1.5\n 0.25 -2000\n# end\n", "\"y\",\"u\",\n\"0\",\"1,5\",\n\"0,25\",-2000,\n",
-        ",y,u\n,0,1.5\n,0.25,-2000\n", "sep=;\ny ; u\n0 ; 1.5\n0.25 ; -2000\n"}) {
+        ",y,u\n,0,1.5\n,0.25,-2000\n", "y,,u,note\n0,,1.5,checked\n0.25,,-2000\n",
+        "Run,7,2026\ny,u\n0,1.5\n0.25,-2000\n", "sep=;\ny ; u\n0 ; 1.5\n0.25 ; -2000\n"}) {
     const v1::Table table = Must(ParseCsv(text));
     ASSERT_EQ(table.columns_size(), 2) << text;
     EXPECT_EQ(table.columns(0).name() + table.columns(1).name(), "yu") << text;
@@ -29,6 +31,23 @@ TEST(CsvTest, NamesTheLineOfAFault) {
   EXPECT_THAT(ParseCsv("t,f\n0,1\n1\n"), FailsWith("3: expected 2 numbers"));
   EXPECT_THAT(ParseCsv("t;f\n0;1\n1;1,250\n"), FailsWith("3: 1,250 is ambiguous"));
   EXPECT_THAT(ParseCsv("<html>"), FailsWith("no row"));
+}
+
+TEST(CsvTest, NeverTakesAFaultyRowForATitleOrAComment) {
+  for (const std::string cell : {"NaN", "n/a", "", "#DIV/0!", "#N/A", "about 0"}) {
+    EXPECT_THAT(ParseCsv("t,f\n" + cell + ",0\n1,1\n2,1\n"), FailsWith("2: ")) << cell;
+    EXPECT_THAT(ParseCsv("t,f\n0," + cell + "\n1,1\n2,1\n"), FailsWith("2: ")) << cell;
+    EXPECT_THAT(ParseCsv("t,f\n0,0\n" + cell + ",1\n2,1\n"), FailsWith("3: ")) << cell;
+  }
+  EXPECT_THAT(ParseCsv("y,u,v\n0,1,1 m/s\n1,1,2 m/s\n"), FailsWith("2: \"1 m/s\" is not"));
+}
+
+TEST(CsvTest, AModulationsTimesAreFirstUnlessTheSecondColumnIsHeadedSo) {
+  for (const char* text : {"0,1\n4,3\n", "t,T\n0,1\n4,3\n", "factor,Time (s)\n1,0\n3,4\n"}) {
+    v1::Boundary face;
+    *face.mutable_inlet()->mutable_modulation()->mutable_table() = Must(ParseCsv(text));
+    EXPECT_EQ(Must(Modulation::Of(face, {}, "face"))(1), 1.5) << text;
+  }
 }
 
 TEST(CsvTest, ACaseFileCarriesItsTablesWithIt) {
