@@ -8,7 +8,7 @@ namespace cumulo {
 
 Server::Server(DataFolder data, const ServerOptions& options)
     : data_(std::move(data)),
-      queue_(data_.jobs, Observed(options.queue)),
+      queue_(data_.jobs, Connected(options.queue)),
       metrics_(queue_, data_.blobs),
       housekeeper_(data_, queue_, options.retention) {}
 
@@ -25,7 +25,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
   return server;
 }
 
-QueueOptions Server::Observed(QueueOptions options) {
+QueueOptions Server::Connected(QueueOptions options) {
+  options.free_disk_bytes = [this] { return data_.blobs.FreeBytes(); };
   options.observe = [this, next = std::move(options.observe)](Milestone milestone,
                                                               const JobRecord& record) {
     LogMilestone(milestone, record);

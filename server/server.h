@@ -42,7 +42,8 @@ class Server {
  private:
   Server(DataFolder data, const ServerOptions& options);
 
-  QueueOptions Observed(QueueOptions options);
+  // Ties the queue to the disk, the log and the metrics.
+  QueueOptions Connected(QueueOptions options);
 
   DataFolder data_;
   JobQueue queue_;

@@ -73,9 +73,11 @@ void JobChange::RenewLease(std::chrono::microseconds duration) {
 absl::Status JobChange::Apply(const Report& report, int most_lost) {
   record_.set_last_report(report.number());
   if (report.has_origin()) CUMULO_RETURN_IF_ERROR(RollBack(report.origin()));
-  if (report.has_summary()) SetResults(report.summary());
+  if (report.has_summary()) {
+    SetResults(report.summary());
+    LogSetUpWarnings(report.summary());
+  }
   for (const v1::Warning& warning : report.warnings()) AddWarning(warning);
-  LogNewWarnings();
   for (const v1::Sample& sample : report.samples()) {
     if (record_.has_last_sample_step() && sample.step() <= record_.last_sample_step()) continue;
     record_.set_last_sample_step(sample.step());
@@ -291,14 +293,16 @@ void JobChange::AddWarning(const v1::Warning& warning) {
     const auto found = std::ranges::find(*warnings, warning.code(), &v1::Warning::code);
     *(found == warnings->end() ? warnings->Add() : &*found) = warning;
   }
-  record_.mutable_logged_warnings()->erase(warning.code());
+  *AddEvent().mutable_warning() = warning;
 }
 
-// A warning's numbers may change from report to report, so it is known by its code and by its
-// place among those with that code.
-void JobChange::LogNewWarnings() {
+// Later summaries also judge the results so far. More steps may prove them wrong, and the log
+// cannot take a warning back. A warning's numbers may change from attempt to attempt, so it is
+// known by its code and by its place among those with that code.
+void JobChange::LogSetUpWarnings(const Summary& results) {
+  if (results.steps() > 0) return;
   std::map<std::string, int> seen;
-  for (const v1::Warning& warning : summary().warnings()) {
+  for (const v1::Warning& warning : results.warnings()) {
     int& logged = (*record_.mutable_logged_warnings())[warning.code()];
     if (++seen[warning.code()] <= logged) continue;
     ++logged;

@@ -82,7 +82,7 @@ class JobChange {
 
   void SetResults(v1::Summary results);
   void AddWarning(const v1::Warning& warning);
-  void LogNewWarnings();
+  void LogSetUpWarnings(const v1::Summary& results);
 
   JobRecord record_;
   WallTime now_;

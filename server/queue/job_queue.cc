@@ -39,7 +39,8 @@ absl::Status CheckRoom(JobTables& tables, int max_queued) {
 }
 
 // Returns whether the end is later than it was.
-absl::StatusOr<bool> SetEndTime(JobTables& tables, JobRecord& record, double end) {
+absl::StatusOr<bool> SetEndTime(JobTables& tables, JobRecord& record, double end,
+                                int64_t free_bytes) {
   CUMULO_ASSIGN_OR_RETURN(v1::Case spec, CaseOf(tables, record));
   if (end == spec.time().end()) return false;
   if (end < spec.time().end()) {
@@ -48,6 +49,8 @@ absl::StatusOr<bool> SetEndTime(JobTables& tables, JobRecord& record, double end
   }
   spec.mutable_time()->set_end(end);
   CUMULO_ASSIGN_OR_RETURN(const Need need, NeedOf(spec, record.job().options()));
+  CUMULO_RETURN_IF_ERROR(CheckDisk(need.output_bytes() - record.need().output_bytes(), free_bytes));
+  record.mutable_need()->set_output_bytes(need.output_bytes());
   record.mutable_need()->set_work(need.work());
   record.set_end_time(end);
   return true;
@@ -68,6 +71,7 @@ absl::StatusOr<v1::Job> JobQueue::Submit(const v1::SubmitJobRequest& request, co
       CUMULO_RETURN_IF_ERROR(CheckSameCase(tables, *record, request.case_()));
     } else {
       CUMULO_RETURN_IF_ERROR(CheckRoom(tables, options_.max_queued));
+      CUMULO_RETURN_IF_ERROR(CheckDisk(need.output_bytes(), options_.free_disk_bytes()));
       CUMULO_RETURN_IF_ERROR(InsertJob(tables, added.record(), request.case_()));
       CUMULO_RETURN_IF_ERROR(FailIfUnfit(tables, added));
       record = changes.emplace_back(std::move(added)).record();
@@ -133,7 +137,8 @@ absl::StatusOr<v1::Job> JobQueue::Resume(const v1::ResumeJobRequest& request) {
   return ChangeJob(request.id(), [&](JobTables& tables, JobChange& job) -> absl::Status {
     bool extended = false;
     if (request.has_end_time()) {
-      CUMULO_ASSIGN_OR_RETURN(extended, SetEndTime(tables, job.record(), request.end_time()));
+      CUMULO_ASSIGN_OR_RETURN(extended, SetEndTime(tables, job.record(), request.end_time(),
+                                                   options_.free_disk_bytes()));
     }
     if (request.has_wall_time_limit()) {
       job.record().mutable_job()->mutable_options()->set_wall_time_limit(request.wall_time_limit());

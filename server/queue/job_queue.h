@@ -22,6 +22,8 @@ struct QueueOptions {
   int max_lost_workers = 3;
   // Submits are refused while this many jobs wait.
   int max_queued = 1'000'000;
+  // Jobs whose output is larger than this are refused.
+  std::function<int64_t()> free_disk_bytes = [] { return INT64_MAX; };
   std::function<WallTime()> clock = std::chrono::system_clock::now;
   // Told of each milestone of a job, once that is durable.
   std::function<void(Milestone, const JobRecord&)> observe = [](Milestone, const JobRecord&) {};

@@ -13,6 +13,8 @@ namespace {
 
 // Only a worker can tell how much of a domain with bodies is fluid, but tables cover all of it.
 constexpr double kLeastShare = 0.01;
+// That of a domain which is nearly all solid.
+constexpr double kBestCompression = 1 / kLeastShare;
 
 bool Suits(v1::DeviceKind device, v1::DeviceKind wanted) {
   return wanted == v1::DEVICE_KIND_UNSPECIFIED || device == wanted;
@@ -50,7 +52,17 @@ absl::StatusOr<Need> NeedOf(const v1::Case& spec, const v1::JobOptions& options)
   need.set_ample_bytes(static_cast<int64_t>(bytes));
   need.set_least_bytes(static_cast<int64_t>(spec.bodies().empty() ? bytes : kLeastShare * bytes));
   need.set_work(static_cast<double>(plan.lattice.cells()) * static_cast<double>(plan.steps));
+  const bool compressed = spec.output().compression() == v1::Output::COMPRESSION_ZLIB;
+  need.set_output_bytes(plan.output_bytes / (compressed ? kBestCompression : 1));
   return need;
+}
+
+absl::Status CheckDisk(double output_bytes, int64_t free_bytes) {
+  if (output_bytes <= static_cast<double>(free_bytes)) return absl::OkStatus();
+  return absl::ResourceExhaustedError(absl::StrFormat(
+      "the job's fields take at least %.3g GB, and the server's disk has %.3g GB free; write them "
+      "less often, use a stride, a box or a slice, or delete jobs that you no longer need",
+      output_bytes / 1e9, static_cast<double>(free_bytes) / 1e9));
 }
 
 std::optional<int64_t> MostBytes(const DeviceSizes& sizes, v1::DeviceKind kind) {

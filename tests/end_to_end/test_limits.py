@@ -1,6 +1,7 @@
 """Each limit is refused with its name, and by the CLI before it calls any server."""
 
 import os
+import shutil
 
 import grpc
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from tests.end_to_end.cases import channel, tunnel
 from tests.end_to_end.test_isolation import periodic_box
 from tests.support.api import DIRECT, Api
+from tests.support.cluster import Cluster
 
 GIB = 1 << 30
 
@@ -71,6 +73,23 @@ def test_files_that_are_too_large(cumulo):
 
     assert "bodies[0].mesh.file: the file is larger than the limit of 2 GiB" in mesh
     assert "limit of 1024 GiB" in field
+
+
+def test_output_that_cannot_fit_the_servers_disk(cumulo):
+    free_mib = shutil.disk_usage(cumulo.folder).free >> 20
+    Cluster(cumulo, "--reserve-mib", max(free_mib - 10_000, 0))
+    # Each field is 5 MB.
+    domain = {"min": [0, 0], "max": [2.4, 1.2], "cell_size": 0.003125}
+    case = channel(domain=domain, output={"fields": {"every": 0.1}})
+    job = cumulo.submit(case)
+    cumulo("pause", job)
+
+    longer = cumulo("submit", "case.yaml", "--set", "time.end=1900", status=1).stderr
+    extended = cumulo("resume", job, "--end", 1900, status=1).stderr
+
+    assert "take at least 95.3 GB, and the server's disk has" in longer
+    assert "take at least 95.1 GB" in extended
+    assert [summary["state"] for summary in cumulo.jobs()] == ["PAUSED"]
 
 
 def test_the_server_has_the_same_limits(cumulo):

@@ -84,6 +84,19 @@ TEST_F(JobControlTest, AWarningOfTheServiceOutlastsLaterSummaries) {
   EXPECT_EQ(StoryOf(id), "QUEUED RUNNING on:a warning:bad_checkpoint warning:leaky");
 }
 
+TEST_F(JobControlTest, AWarningAboutTheResultsSoFarStaysOutOfTheLog) {
+  const std::string id = Submit();
+  Report report = MakeReport(Acquire("a"), 1);
+  report.mutable_summary()->add_warnings()->set_code("leaky");
+  Send(report);
+  report.set_number(2);
+  report.mutable_summary()->set_steps(10);
+  report.mutable_summary()->add_warnings()->set_code("mean_drifts");
+  Send(report);
+  EXPECT_EQ(SummaryOf(id).warnings_size(), 2);
+  EXPECT_EQ(StoryOf(id), "QUEUED RUNNING on:a warning:leaky");
+}
+
 TEST_F(JobControlTest, PausesAndResumesWithoutUsingUpRetries) {
   const std::string id = Submit();
   for (int i = 0; i < 5; ++i) {

@@ -57,6 +57,11 @@ void Reporter::SetProgress(v1::Progress progress) {
 
 void Reporter::SetSummary(v1::Summary summary) {
   const std::lock_guard lock(mutex_);
+  // The server logs the warnings of the summary before the first step, so it must get that one.
+  if (const v1::Summary& waiting = OpenReport().summary();
+      waiting.steps() == 0 && !waiting.warnings().empty()) {
+    waiting_.emplace_back();
+  }
   *OpenReport().mutable_summary() = std::move(summary);
 }
 

@@ -393,9 +393,9 @@ TEST_F(WorkerTest, AFullDiskFailsOnlyTheJobThatHitIt) {
     server_.options().reserve_bytes = reserve_bytes;
     server_.Start();
   };
+  const std::string id = Submit();
   restart(INT64_MAX);
   StartWorker();
-  const std::string id = Submit();
   const v1::Error error = Finished(id).summary().error();
   EXPECT_EQ(error.code(), v1::Error::DISK_FULL);
   EXPECT_THAT(error.message(), HasSubstr("the server's disk is full"));
