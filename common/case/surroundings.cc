@@ -91,6 +91,9 @@ void ApplyWind(v1::Case& spec) {
       ground.set_roughness_length(wind.profile().roughness_length());
   }
 
+  // From rest, the wind would leak through the far fields for several flow-throughs.
+  if (!spec.has_initial()) *spec.mutable_initial()->mutable_velocity() = stream.velocity();
+
   v1::Reference& reference = *spec.mutable_reference();
   if (reference.drag_direction().empty() && reference.lift_direction().empty()) {
     SetIfEmpty(*reference.mutable_drag_direction(), drag, dimensions);

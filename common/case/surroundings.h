@@ -5,9 +5,9 @@
 
 namespace cumulo {
 
-// Spells out the surroundings of a checked case: the faces and reference values that its wind sets,
-// the inlets and outlets among its far fields, and the axes of its turning walls. A second call
-// changes nothing.
+// Spells out the surroundings of a checked case: the faces, initial flow and reference values that
+// its wind sets, the inlets and outlets among its far fields, and the axes of its turning walls. A
+// second call changes nothing.
 absl::StatusOr<v1::Case> SpellOutSurroundings(v1::Case spec);
 
 }  // namespace cumulo

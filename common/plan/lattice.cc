@@ -63,15 +63,17 @@ absl::StatusOr<Lattice> MakeLattice(const v1::Case& spec) {
     }
     PlaceAxis(spec, axis, lattice);
   }
+  for (int face = 0; face < kFaces; ++face) {
+    const v1::Boundary& boundary = FaceOf(spec, face);
+    lattice.stops_flow[face] = boundary.has_wall() && boundary.wall().velocity().empty();
+  }
   return lattice;
 }
 
-// Roberts' additive sequence.
 Int3 ScatteredCell(const Lattice& lattice, int64_t index) {
-  const Vec3 stride = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
   Int3 cell;
   for (int axis = 0; axis < 3; ++axis) {
-    const double share = std::fmod(0.5 + static_cast<double>(index) * stride[axis], 1);
+    const double share = std::fmod(0.5 + static_cast<double>(index) * kScatterSteps[axis], 1);
     cell[axis] = static_cast<int>(share * lattice.size[axis]);
   }
   return cell;

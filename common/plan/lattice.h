@@ -21,6 +21,9 @@ struct Lattice {
   // From the outermost cell centres to each face, in cells: 1/2 unless the domain's length is no
   // whole number of cells.
   std::array<double, kFaces> face_distance = {};
+  // Whether the fluid comes to rest at a face. At any other, the outermost cells carry the flow of
+  // one whole cell, wherever the face is.
+  std::array<bool, kFaces> stops_flow = {};
   Bounds domain;
 
   int64_t cells() const { return int64_t{size[0]} * size[1] * size[2]; }
@@ -52,6 +55,9 @@ struct Lattice {
 
 // The lattice of a checked case.
 absl::StatusOr<Lattice> MakeLattice(const v1::Case& spec);
+
+// Those of Roberts' additive sequence.
+inline constexpr Vec3 kScatterSteps = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
 
 // Cell number `index` of a sequence that covers a lattice evenly, and resonates with no wave in it.
 Int3 ScatteredCell(const Lattice& lattice, int64_t index);

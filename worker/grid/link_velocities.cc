@@ -5,14 +5,16 @@
 namespace cumulo {
 namespace {
 
-// How far a cell's share of a face reaches along an axis, in cells: to a wall, or half way to the
-// next cell.
-double Reach(std::span<const CutLink> links, int axis, int way) {
+// How far a cell's share of a face reaches along an axis, in cells: to a wall that stops the
+// flow, or else half way to the next cell.
+double Reach(const Lattice& lattice, std::span<const CutLink> links, int axis, int way) {
   Int3 step = {};
   step[axis] = way;
   const auto link =
       std::ranges::find(links, DirectionOf(step[0], step[1], step[2]), &CutLink::direction);
-  return link == links.end() ? 0.5 : link->fraction;
+  const bool stopped =
+      link != links.end() && (link->patch >= kFaces || lattice.stops_flow[link->patch]);
+  return stopped ? link->fraction : 0.5;
 }
 
 // What the links of an inlet cell miss of the flow out through its share of the face. The
@@ -24,8 +26,8 @@ double MissingOutflow(const Lattice& lattice, const Int3& cell, std::span<const 
   std::array<double, 2> low;
   std::array<double, 2> high;
   for (int i = 0; i < 2; ++i) {
-    low[i] = -Reach(links, axes[i], -1);
-    high[i] = Reach(links, axes[i], 1);
+    low[i] = -Reach(lattice, links, axes[i], -1);
+    high[i] = Reach(lattice, links, axes[i], 1);
   }
   if (low == std::array{-0.5, -0.5} && high == std::array{0.5, 0.5}) return 0;
 

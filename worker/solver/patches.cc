@@ -164,18 +164,29 @@ class PatchMaker {
     for (int axis = 0; axis < 3; ++axis)
       patch.normal[axis] = static_cast<float>(surface.plane->normal[axis]);
     // A stress that is passed on grows along the edge between two such faces.
-    if (index < kFaces) patch.viscous_share = AdjoinsOutlet(index) ? 0 : 1;
+    if (!surface.is_opening()) patch.viscous_share = AdjoinsOutlet(index) ? 0 : 1;
+    if (surface.boundary.has_far_field()) {
+      MakeFarField(patch);
+    } else {
+      MakePressure(index);
+    }
+  }
+
+  // The outer cell keeps half of its gap to the stream. With all of it, ripples would grow on their
+  // way along an edge.
+  static void MakeFarField(Patch& patch) {
+    patch.backflow_guard = 0.5F;
+    patch.impedance = 1 / kSoundSpeed;
+    patch.inverse_distance = 0.5F;
+  }
+
+  void MakePressure(int index) {
+    const Surface& surface = setup_.surfaces[index];
+    Patch& patch = tables_.patches[index];
     // Extrapolating from nearer than half a cell would be unstable.
-    if (index < kFaces)
+    if (!surface.is_opening()) {
       patch.inverse_distance =
           static_cast<float>(1 / std::max(0.5, plan_.lattice.face_distance[index]));
-    if (surface.boundary.has_far_field()) {
-      // The outer cell keeps half of its gap to the stream. With all of it, ripples would grow on
-      // their way along an edge.
-      patch.backflow_guard = 0.5F;
-      patch.impedance = 1 / kSoundSpeed;
-      patch.inverse_distance = 0.5F;
-      return;
     }
     patch.backflow_guard = Supplies(surface) ? 0 : 1;
     Control& control = tables_.controls[index];

@@ -113,7 +113,8 @@ TEST_P(CheckpointTest, ARunStartsFromACheckpointOrAFieldOnAnyGrid) {
     EXPECT_NEAR(finer.samples.front().monitors().kinetic_energy() / end.monitors().kinetic_energy(),
                 1, 0.02);
     EXPECT_NEAR(finer.Face("x_max").pressure().last(), 1e5, 1);
-    EXPECT_NEAR(finer.samples[1].boundaries(0).flow_rate(), end.boundaries(0).flow_rate(), 1e-3);
+    // The inlet does not start anew. Its cells are 46 * 0.035 high, and its mean speed is 1.0815.
+    EXPECT_NEAR(finer.samples[1].boundaries(0).flow_rate(), -46 * 0.035 * 0.7 * 1.0815, 1e-3);
   }
   EXPECT_THAT(StartFrom(broken_.path() / "forces.csv", {}),
               FailsWith("initial.from: it is not a whole field"));

@@ -112,6 +112,23 @@ time: {end: 6})";
   EXPECT_EQ(reference.velocity(), 2);
 }
 
+TEST_P(InletTest, AWindFillsTheDomainFromTheStartWhateverTheCellSize) {
+  constexpr char kNarrow[] = R"(
+domain: {min: [0, 0, 0], max: [3.02, 0.52, 0.38], cell_size: 0.05}
+fluid: {density: 1, kinematic_viscosity: 1e-4}
+wind: {speed: 2}
+time: {end: 2})";
+  for (const char* setting :
+       {"boundaries={}", "boundaries={y_min: slip, y_max: slip}", "wind.yaw=45",
+        "boundaries.z_min={wall: {velocity: [2, 0, 0], model: resolved}}"}) {
+    const Flows flows = Fields(kNarrow, {setting});
+    const Vec3 wind = Vec3::From(flows.first.velocity);
+    EXPECT_NEAR(Norm(wind), 2, 1e-6) << setting;
+    EXPECT_LT(RelativeError(flows.last, [&](const Vec3&) { return wind; }), 1e-4) << setting;
+  }
+  EXPECT_EQ(Fields(kNarrow, {"initial.velocity=[0, 0, 0]"}).first.velocity[0], 0);
+}
+
 TEST_P(InletTest, AnAtmosphericWindBlowsFromTheCompassOverTheGround) {
   const Outcome run = Run(R"(
 domain: {min: [0, 0, 5], max: [20, 30, 45], cell_size: 2}

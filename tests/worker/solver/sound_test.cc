@@ -70,6 +70,42 @@ time: {end: 40})";
               1, 2e-3);
 }
 
+// Its core has a pressure of -e/2 * 0.2^2, or -0.054 Pa.
+TEST_P(SoundTest, AVortexLeavesWithoutAPressureSpike) {
+  const Outcome run = Run(R"yaml(
+domain: {min: [-3, -1], max: [1, 1], cell_size: 0.025, periodic: [y]}
+fluid: {density: 1, kinematic_viscosity: 1e-4}
+boundaries: {x_min: {inlet: {velocity: [1, 0]}}, x_max: outlet}
+initial:
+  velocity: ["1 - y * exp(0.5 - (x^2 + y^2) / 0.08)", "x * exp(0.5 - (x^2 + y^2) / 0.08)"]
+  pressure: solve
+probes: [{name: core, point: [0, 0]}, {name: upstream, point: [-2, 0]}]
+time: {end: 3, average_from: 0})yaml");
+  const double core = run.Probe("core").pressure().min();
+  EXPECT_NEAR(core, -0.054, 0.002);
+  const v1::Statistic& upstream = run.Probe("upstream").pressure();
+  EXPECT_LT(std::max(upstream.max(), -upstream.min()), -0.2 * core);
+  EXPECT_LT(run.Probe("core").velocity_y().last(), 1e-3);
+}
+
+// Sound that rang between the faces would swing the drag at several Hz.
+TEST_P(SoundTest, ASphereStartedInAWindHasNoSoundInItsDrag) {
+  const Outcome run = Run(R"(
+domain: {min: [-2, -2, -2], max: [4, 2, 2], cell_size: 0.125}
+fluid: {density: 1, kinematic_viscosity: 0.02}
+wind: {speed: 1}
+bodies: [{name: ball, sphere: {center: [0, 0, 0], radius: 0.5}}]
+time: {end: 12})");
+  std::vector<double> drag;
+  for (const v1::Sample& sample : run.samples) {
+    if (sample.time() >= 6) drag.push_back(sample.bodies(0).force_x());
+  }
+  ASSERT_GT(drag.size(), 20);
+  for (size_t i = 1; i + 1 < drag.size(); ++i) {
+    EXPECT_NEAR((drag[i - 1] + drag[i + 1]) / 2 / drag[i], 1, 5e-4) << i;
+  }
+}
+
 CUMULO_ON_CPU_AND_GPU(SoundTest);
 
 }  // namespace
