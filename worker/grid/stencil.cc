@@ -75,7 +75,8 @@ std::vector<Nearby> FindNearby(const Grid& grid, const Vec3& point, int reach) {
 }
 
 // The small penalties on the terms settle those that the cells leave open, as in a narrow gap.
-std::vector<WeightedCell> Fit(const std::vector<Nearby>& cells) {
+std::vector<WeightedCell> Fit(const std::vector<Nearby>& cells,
+                              const std::optional<Vec3>& wall_normal) {
   constexpr int kTerms = 10;
   using Terms = Eigen::Matrix<double, kTerms, 1>;
   Terms penalties;
@@ -85,7 +86,9 @@ std::vector<WeightedCell> Fit(const std::vector<Nearby>& cells) {
   for (const auto& [id, d] : cells) {
     const Terms terms = {1,         d.x,       d.y,       d.z,       d.x * d.x,
                          d.y * d.y, d.z * d.z, d.x * d.y, d.x * d.z, d.y * d.z};
-    weighted.emplace_back(std::exp(-Dot(d, d) / 3) * terms);
+    // Interpolated bounce-back leaves an error of first order in the stress of the nearest cells.
+    const double trust = wall_normal ? std::pow(std::min(1., Dot(d, *wall_normal)), 4) : 1;
+    weighted.emplace_back(trust * std::exp(-Dot(d, d) / 3) * terms);
     normal += weighted.back() * terms.transpose();
   }
   const Terms value = normal.ldlt().solve(Terms::Unit(0));

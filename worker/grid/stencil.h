@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "worker/grid/grid.h"
@@ -33,8 +34,10 @@ inline bool IsClose(const Nearby& cell) { return Dot(cell.offset, cell.offset) <
 // The fluid cells among the `2 * reach` nearest along each axis.
 std::vector<Nearby> FindNearby(const Grid& grid, const Vec3& point, int reach);
 
-// The value at the point of a quadratic that fits the cells by weighted least squares.
-std::vector<WeightedCell> Fit(const std::vector<Nearby>& cells);
+// The value at the point of a quadratic that fits the cells by weighted least squares. If the point
+// is on a wall with this normal, the cells that nearly touch the wall count less.
+std::vector<WeightedCell> Fit(const std::vector<Nearby>& cells,
+                              const std::optional<Vec3>& wall_normal = {});
 
 // The weights that give the flow at a point: trilinear among fluid cells, and from a local fit
 // where a surface is near. It never reaches through a sheet.

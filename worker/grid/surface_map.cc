@@ -175,7 +175,7 @@ class SurfaceMapper {
     made.site.first_cell = first.id;
     made.site.distance = static_cast<float>(Dot(first.offset, normal));
     for (int axis = 0; axis < 3; ++axis) made.site.normal[axis] = static_cast<float>(normal[axis]);
-    made.stencil = Fit(cells);
+    made.stencil = Fit(cells, normal);
     return made;
   }
 
