@@ -29,6 +29,23 @@ TEST_P(OpenFaceTest, ALaminarDuctKeepsItsProfileAndPressureDrop) {
   EXPECT_NEAR(run.Probe("back").pressure().mean(), 0, 0.01);
 }
 
+TEST_P(OpenFaceTest, BloodAndCreepingFlowRunWithAllDefaults) {
+  constexpr char kVessel[] = R"yaml(
+parameters: {width: 0.004, speed: 0.7, reynolds: 850, seconds: 0.2}
+domain: {min: [0, 0], max: [2 * width, width], cell_size: width / 20}
+fluid: {density: 1060, kinematic_viscosity: speed * width / reynolds}
+boundaries:
+  x_min: {inlet: {velocity: ["4 * speed * y / width * (1 - y / width)", 0]}}
+  x_max: outlet
+  y_min: wall
+  y_max: wall
+probes: [{name: middle, point: [width, width / 2]}]
+time: {end: seconds})yaml";
+  EXPECT_NEAR(Run(kVessel).Probe("middle").velocity_x().last(), 0.7, 0.01);
+  const Outcome creeping = Run(kVessel, {"parameters.reynolds=0.01", "parameters.seconds=3e-4"});
+  EXPECT_NEAR(creeping.Probe("middle").velocity_x().last(), 0.7, 0.01);
+}
+
 TEST_P(OpenFaceTest, AnInletBringsItsWholeFlowAtAnyReynoldsNumberAndWallDistance) {
   for (const char* viscosity : {"0.05", "1e-6"}) {
     const Outcome run =

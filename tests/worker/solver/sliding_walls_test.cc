@@ -90,6 +90,20 @@ TEST_P(SlidingWallTest, ASlipLengthHoldsOnASlantingWall) {
       0.02);
 }
 
+TEST_P(SlidingWallTest, WithoutSlipASlantingChannelConvergesAtSecondOrder) {
+  const auto error = [&](const char* cell_size) {
+    const Outcome run = SlantingChannel::Run(
+        device(), {"bodies[0].surface=wall", "acceleration=[0.4, 0.2]", "initial=null",
+                   "fluid.kinematic_viscosity=0.1", "time={end: 6}", cell_size});
+    // Poiseuille flow's mean of u^2 / 2 is 4/15 of its top speed squared.
+    const double top = Norm({0.4, 0.2}) * std::pow(SlantingChannel::Width(), 2) / (8 * 0.1);
+    return std::abs(std::sqrt(run.samples.back().monitors().kinetic_energy() * 15 / 4) / top - 1);
+  };
+  const double fine = error("domain.cell_size=1/40");
+  EXPECT_LT(fine, 0.005);
+  EXPECT_GT(error("domain.cell_size=1/20"), 3 * fine);
+}
+
 constexpr char kGround[] = R"(
 domain: {min: [0, 0], max: [2, 4], cell_size: 1, periodic: [x]}
 fluid: {density: 1.2, kinematic_viscosity: 1.5e-5}

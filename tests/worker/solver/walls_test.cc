@@ -120,6 +120,35 @@ TEST_P(WallTest, CurvedMovingWallsKeepTheMass) {
 }
 
 // Between a rotor and a much wider box, the flow is that of Taylor and Couette.
+// Botella and Peyret 1998.
+TEST_P(WallTest, ACavityAtRe100HasThePublishedBackflow) {
+  const Outcome run = Run(R"(
+domain: {min: [0, 0], max: [1, 1], cell_size: 1/64}
+fluid: {density: 1, kinematic_viscosity: 0.01}
+boundaries: {x_min: wall, x_max: wall, y_min: wall, y_max: {wall: {velocity: [1, 0]}}}
+probes: [{name: least, point: [0.5, 0.4581]}]
+time: {end: 20})");
+  EXPECT_NEAR(run.Probe("least").velocity_x().last() / -0.2140, 1, 0.01);
+}
+
+TEST_P(WallTest, TaylorCouetteFlowHasItsProfile) {
+  const Flows flows = Fields(R"(
+domain: {min: [-1.1, -1.1], max: [1.1, 1.1], cell_size: 0.025}
+fluid: {density: 1, kinematic_viscosity: 0.05}
+bodies:
+  - {name: cup, cylinder: {center: [0.003, 0.01], radius: 1}, fluid: inside}
+  - name: bob
+    cylinder: {center: [0.003, 0.01], radius: 0.5}
+    surface: {wall: {rotation: {rpm: 30 / pi}}}
+time: {end: 5})");
+  EXPECT_LT(RelativeError(flows.last,
+                          [](const Vec3& point) {
+                            const Vec3 arm = point - Vec3{0.003, 0.01, 0};
+                            return (1 / Dot(arm, arm) - 1) / 3 * Cross(Vec3::Unit(2), arm);
+                          }),
+            0.005);
+}
+
 TEST_P(WallTest, ASpinningCylinderFeelsItsTorque) {
   const Outcome run =
       Run(kSpinner,
