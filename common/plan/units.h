@@ -22,8 +22,11 @@ struct Units {
   double moment() const { return force() * length; }
 
   // The lattice's pressure is a third of its density.
+  double PressureChange(double density_change) const {
+    return density_change / 3 * density * velocity() * velocity();
+  }
   double Pressure(double excess_density) const {
-    return pressure_offset + excess_density / 3 * density * velocity() * velocity();
+    return pressure_offset + PressureChange(excess_density);
   }
   double ExcessDensity(double pressure) const {
     return 3 * (pressure - pressure_offset) / (density * velocity() * velocity());

@@ -8,7 +8,10 @@
 namespace cumulo {
 namespace {
 
-constexpr size_t kMostWallCells = 1 << 21;
+// Wall cells are thinned out to about this many, or to one for each kFluidCellsAWallCell.
+constexpr int64_t kEnoughWallCells = 4096;
+constexpr int64_t kFluidCellsAWallCell = 256;
+constexpr int64_t kFewestOfAPatch = 64;
 
 Stencils<WeightedCell> PlacePoints(const PointSet& set, const Scenery& scenery) {
   std::vector<std::vector<WeightedCell>> each(static_cast<size_t>(set.size()));
@@ -21,21 +24,42 @@ Stencils<WeightedCell> PlacePoints(const PointSet& set, const Scenery& scenery) 
 }
 
 std::vector<WallCell> FindWallCells(const CutLinks& cut, const Scenery& scenery) {
-  const size_t stride = cut.cells.size() / kMostWallCells | 1;
   std::vector<WallCell> found;
-  for (size_t i = 0; i < cut.cells.size(); i += stride) {
+  for (const CutCell& cell : cut.cells) {
     const size_t first = found.size();
-    for (const CutLink& link : cut.Of(cut.cells[i])) {
+    for (const CutLink& link : cut.Of(cell)) {
       const Int3 step = StepOf(link.direction);
       if (scenery.surfaces[link.patch].rule != Rule::kWall || std::ranges::count(step, 0) != 2 ||
           std::ranges::count(std::span(found).subspan(first), link.patch, &WallCell::patch) > 0) {
         continue;
       }
       const double distance = link.fraction * std::abs(Dot(Vec3::From(step), *link.normal));
-      found.push_back({cut.cells[i].id, link.patch, static_cast<float>(distance), link.normal});
+      found.push_back({cell.id, link.patch, static_cast<float>(distance), link.normal});
     }
   }
   return found;
+}
+
+// Cell ids depend on the device, so the choice and the order go by place.
+std::vector<WallCell> ThinOut(std::vector<WallCell> cells, const Scenery& scenery) {
+  const Grid& grid = scenery.grid;
+  const int64_t stride =
+      std::ssize(cells) / std::max(kEnoughWallCells, grid.fluid_cells() / kFluidCellsAWallCell);
+  std::vector<int64_t> counts(scenery.surfaces.size());
+  for (const WallCell& cell : cells) ++counts[cell.patch];
+  for (WallCell& cell : cells) {
+    cell.weight = static_cast<int>(
+        std::max<int64_t>(1, std::min(stride, counts[cell.patch] / kFewestOfAPatch)));
+  }
+  std::erase_if(cells, [&](const WallCell& cell) {
+    // Steps that are irrational leave no pattern along any wall.
+    const double phase = Dot(Vec3::From(grid.CellOf(cell.id)), kScatterSteps);
+    return (phase - std::floor(phase)) * cell.weight >= 1;
+  });
+  std::ranges::sort(
+      cells, {}, [&](const WallCell& cell) { return std::pair(grid.CellOf(cell.id), cell.patch); });
+  cells.shrink_to_fit();
+  return cells;
 }
 
 }  // namespace
@@ -58,7 +82,7 @@ absl::StatusOr<Gauges> PlaceGauges(const Scenery& scenery, const CutLinks& cut) 
   for (const v1::SurfaceOutput& output : spec.output().surfaces()) {
     gauges.surfaces.push_back(MapSurface(output, scenery));
   }
-  gauges.wall_cells = FindWallCells(cut, scenery);
+  gauges.wall_cells = ThinOut(FindWallCells(cut, scenery), scenery);
   return gauges;
 }
 

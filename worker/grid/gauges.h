@@ -15,6 +15,8 @@ struct WallCell {
   // In cells, along the wall's normal.
   float distance;
   PackedNormal normal;
+  // How many such cells it stands for.
+  int weight = 1;
 };
 
 // The places on a grid at which a case measures the flow.
@@ -24,7 +26,7 @@ struct Gauges {
   // In the order of ListPointSets, and of `output.surfaces`.
   std::vector<Stencils<WeightedCell>> point_sets;
   std::vector<SurfaceMap> surfaces;
-  // Of a very large surface, an even share of them.
+  // Of large surfaces, an even share of them. The same on any device, and in the same order.
   std::vector<WallCell> wall_cells;
 };
 

@@ -9,9 +9,7 @@
 namespace cumulo {
 namespace {
 
-constexpr char kPolyDataStart[] = R"(<?xml version="1.0"?>
-<VTKFile type="PolyData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
-  <PolyData>
+constexpr char kPolyData[] = R"(  <PolyData>
     <Piece NumberOfPoints="%1$d" NumberOf%2$s="%3$d">
       <Points>
 %4$s      </Points>
@@ -21,28 +19,17 @@ constexpr char kPolyDataStart[] = R"(<?xml version="1.0"?>
 %6$s      </CellData>
     </Piece>
   </PolyData>
-  <AppendedData encoding="raw">
-_)";
-constexpr char kFacetArray[] =
-    R"(        <DataArray Name="%s" type="%s" NumberOfComponents="%d" format="appended" offset="%d"/>
 )";
-constexpr char kPolyDataEnd[] = "\n  </AppendedData>\n</VTKFile>\n";
 
-// Appends an array, and returns its declaration.
-template <class T>
-std::string Append(const std::string& name, const char* type, int components,
-                   std::span<const T> values, std::string& data) {
-  const size_t offset = data.size();
-  const PackedArray packed({reinterpret_cast<const char*>(values.data()), values.size_bytes()},
-                           /*compressed=*/false);
-  for (const std::string_view piece : packed.Pieces()) data += piece;
-  return absl::StrFormat(kFacetArray, name, type, components, offset);
+template <class Values>
+std::string_view BytesOf(const Values& values) {
+  return {reinterpret_cast<const char*>(values.data()), std::span(values).size_bytes()};
 }
 
 }  // namespace
 
 std::string PolyDataFile(std::span<const Vec3> corners, std::span<const int> first, bool lines,
-                         const std::vector<FacetArray>& arrays) {
+                         const std::vector<FacetArray>& arrays, bool compressed) {
   std::vector<int> order(corners.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {},
@@ -54,18 +41,21 @@ std::string PolyDataFile(std::span<const Vec3> corners, std::span<const int> fir
     connectivity[corner] = static_cast<int>(points.size()) - 1;
   }
 
-  std::string data;
-  const std::string places = Append<Vec3>("points", "Float64", 3, points, data);
-  std::string facets = Append<int>("connectivity", "Int32", 1, connectivity, data);
-  facets += Append<int>("offsets", "Int32", 1, first.subspan(1), data);
+  VtkFile file("PolyData", compressed);
+  const std::string places = file.Add("points", "Float64", 3, BytesOf(points));
+  std::string facets = file.Add("connectivity", "Int32", 1, BytesOf(connectivity));
+  facets += file.Add("offsets", "Int32", 1, BytesOf(first.subspan(1)));
   std::string values;
   for (const FacetArray& array : arrays) {
-    values += Append<float>(array.name, "Float32", array.components, array.values, data);
+    values += file.Add(array.name, "Float32", array.components, BytesOf(array.values));
   }
-  data.insert(0, absl::StrFormat(kPolyDataStart, points.size(), lines ? "Lines" : "Polys",
-                                 first.size() - 1, places, facets, values));
-  data += kPolyDataEnd;
-  return data;
+  std::string bytes;
+  for (const std::string_view piece :
+       file.Pieces(absl::StrFormat(kPolyData, points.size(), lines ? "Lines" : "Polys",
+                                   first.size() - 1, places, facets, values))) {
+    bytes += piece;
+  }
+  return bytes;
 }
 
 }  // namespace cumulo

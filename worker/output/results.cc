@@ -47,8 +47,15 @@ absl::Status Results::Flush() {
 
 std::vector<std::string> Results::TakeFinishedFiles() { return folder_.TakeFinished(); }
 
-v1::Statistic Results::PressureLevel() const {
-  return pressure_level_.size() > 0 ? StatisticOf(pressure_level_, average_from_) : v1::Statistic();
+v1::Statistic Results::PressureLevel(double from) const {
+  if (pressure_level_.size() == 0) return {};
+  v1::Statistic level = StatisticOf(pressure_level_, from);
+  if (!level.has_mean()) level.set_mean(level.last());
+  return level;
+}
+
+double Results::PressureLevelAt(double time) const {
+  return pressure_level_.size() == 0 ? 0 : pressure_level_.At(time);
 }
 
 v1::Case Results::Windowed() const {

@@ -28,8 +28,10 @@ class Results {
 
   ResultFolder& folder() { return folder_; }
 
-  // The statistic of the samples' pressure level.
-  v1::Statistic PressureLevel() const;
+  // What is added to the pressure of the lattice's density, in Pa: its statistic from a time on,
+  // and its value at a time, between the samples.
+  v1::Statistic PressureLevel(double from) const;
+  double PressureLevelAt(double time) const;
 
   // Moves the start of the averaging window.
   void AverageFrom(double time) { average_from_ = time; }

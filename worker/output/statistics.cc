@@ -41,6 +41,14 @@ Series Series::From(double start) const {
   return Range(*this, first - time.begin(), size());
 }
 
+double Series::At(double when) const {
+  const size_t next = std::ranges::upper_bound(time, when) - time.begin();
+  if (next == 0) return value.front();
+  if (next == size()) return value.back();
+  return std::lerp(value[next - 1], value[next],
+                   (when - time[next - 1]) / (time[next] - time[next - 1]));
+}
+
 Series Series::Part(size_t index, size_t parts) const {
   const size_t intervals = size() - 1;
   return Range(*this, index * intervals / parts, (index + 1) * intervals / parts + 1);

@@ -14,6 +14,8 @@ struct Series {
   double duration() const { return time.back() - time.front(); }
   // The samples from `start` on.
   Series From(double start) const;
+  // Linear between the samples, of which there must be one, and constant outside them.
+  double At(double when) const;
   // One of `parts` stretches with equal numbers of samples. Neighbours share a sample.
   Series Part(size_t index, size_t parts) const;
 

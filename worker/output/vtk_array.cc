@@ -1,5 +1,6 @@
 #include "worker/output/vtk_array.h"
 
+#include <absl/strings/str_format.h>
 #include <tbb/parallel_for.h>
 #include <zlib.h>
 
@@ -10,6 +11,15 @@ namespace cumulo {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
+
+constexpr char kVtkStart[] = R"(<?xml version="1.0"?>
+<VTKFile type="%s" version="1.0" byte_order="LittleEndian" header_type="UInt64"%s>
+%s  <AppendedData encoding="raw">
+_)";
+constexpr char kVtkDeclaration[] =
+    R"(        <DataArray Name="%s" type="%s" NumberOfComponents="%d"%s format="appended" offset="%d"/>
+)";
+constexpr char kVtkEnd[] = "\n  </AppendedData>\n</VTKFile>\n";
 
 constexpr size_t kBlockBytes = 1 << 20;
 // The most that deflate can achieve.
@@ -57,25 +67,44 @@ bool Uncompress(std::string_view header, Bytef* to, size_t size) {
 
 }  // namespace
 
-PackedArray::PackedArray(std::string_view bytes, bool compressed) {
-  if (!compressed) {
-    header_ = {bytes.size()};
-    plain_ = bytes;
-    return;
+std::string VtkFile::Add(const std::string& name, const char* type, int components,
+                         std::string_view bytes, const std::string& attributes) {
+  std::string declaration =
+      absl::StrFormat(kVtkDeclaration, name, type, components, attributes, offset_);
+  if (!compressed_) {
+    AppendNumber(bytes.size());
+    Append(bytes);
+    return declaration;
   }
-  blocks_.resize((bytes.size() + kBlockBytes - 1) / kBlockBytes);
-  tbb::parallel_for(size_t{0}, blocks_.size(), [&](size_t block) {
-    blocks_[block] = Compress(bytes.substr(block * kBlockBytes, kBlockBytes));
+  std::vector<std::string> blocks((bytes.size() + kBlockBytes - 1) / kBlockBytes);
+  tbb::parallel_for(size_t{0}, blocks.size(), [&](size_t block) {
+    blocks[block] = Compress(bytes.substr(block * kBlockBytes, kBlockBytes));
   });
-  header_ = {blocks_.size(), kBlockBytes, bytes.size() % kBlockBytes};
-  for (const std::string& block : blocks_) header_.push_back(block.size());
+  for (const size_t number : {blocks.size(), kBlockBytes, bytes.size() % kBlockBytes}) {
+    AppendNumber(number);
+  }
+  for (const std::string& block : blocks) AppendNumber(block.size());
+  for (std::string& block : blocks) Append(owned_.emplace_back(std::move(block)));
+  return declaration;
 }
 
-std::vector<std::string_view> PackedArray::Pieces() const {
+std::vector<std::string_view> VtkFile::Pieces(const std::string& data_set) {
+  const std::string compressor =
+      compressed_ ? absl::StrFormat(R"( compressor="%s")", kVtkCompressor) : "";
   std::vector<std::string_view> pieces = {
-      {reinterpret_cast<const char*>(header_.data()), header_.size() * sizeof(uint64_t)}, plain_};
-  pieces.insert(pieces.end(), blocks_.begin(), blocks_.end());
+      owned_.emplace_back(absl::StrFormat(kVtkStart, type_, compressor, data_set))};
+  pieces.insert(pieces.end(), data_.begin(), data_.end());
+  pieces.emplace_back(kVtkEnd);
   return pieces;
+}
+
+void VtkFile::Append(std::string_view piece) {
+  data_.push_back(piece);
+  offset_ += piece.size();
+}
+
+void VtkFile::AppendNumber(uint64_t number) {
+  Append(owned_.emplace_back(reinterpret_cast<const char*>(&number), sizeof number));
 }
 
 bool MayHoldArray(std::string_view data, bool compressed, double bytes) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <deque>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,18 +14,29 @@ namespace cumulo {
 
 inline constexpr char kVtkCompressor[] = "vtkZLibDataCompressor";
 
-class PackedArray {
+// A file whose arrays are all in its appended data.
+class VtkFile {
  public:
-  // A plain array goes on referring to `bytes`.
-  PackedArray(std::string_view bytes, bool compressed);
+  // `type` is that of its data set, such as ImageData.
+  VtkFile(std::string type, bool compressed) : type_(std::move(type)), compressed_(compressed) {}
 
-  // What goes into the file, in order.
-  std::vector<std::string_view> Pieces() const;
+  // Returns the array's declaration. The file may go on referring to `bytes`.
+  std::string Add(const std::string& name, const char* type, int components, std::string_view bytes,
+                  const std::string& attributes = "");
+
+  // What goes into the file, in order. `data_set` is the XML that holds the declarations.
+  std::vector<std::string_view> Pieces(const std::string& data_set);
 
  private:
-  std::vector<uint64_t> header_;
-  std::string_view plain_;
-  std::vector<std::string> blocks_;
+  void Append(std::string_view piece);
+  void AppendNumber(uint64_t number);
+
+  std::string type_;
+  bool compressed_;
+  // It never moves what the pieces refer to.
+  std::deque<std::string> owned_;
+  std::vector<std::string_view> data_;
+  uint64_t offset_ = 0;
 };
 
 // Whether `data` can hold an array of this many bytes at all.

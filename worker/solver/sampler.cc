@@ -134,7 +134,7 @@ Reading Sampler::Read(const Row& row, const std::byte* bytes) const {
   reading.mean_density -= level_.boundaries().Read(totals[0], PatchTotals::kDensityOffset) /
                           std::max(row.measured_steps, 1);
   const Units& units = setup_.plan.units;
-  reading.sample.set_pressure_level(units.Pressure(-reading.mean_density) - units.Pressure(0));
+  reading.sample.set_pressure_level(units.PressureChange(-reading.mean_density));
   const auto* flows = reinterpret_cast<const Flow<float>*>(bytes + probes_offset_);
   for (int i = 0; i < setup_.resolved.probes_size(); ++i) ReadProbe(i, flows[i], setup_, reading);
   if (row.measured_steps == 0) return reading;
@@ -204,7 +204,7 @@ void Sampler::ReadSections(const SectionTotals* totals, int steps, Reading& read
   for (v1::BoundarySample& face : *reading.sample.mutable_boundaries()) {
     const auto index = std::ranges::find(kFaceNames, face.name()) - kFaceNames.begin();
     if (index == kFaces || areas[own + index] == 0) continue;
-    face.set_pressure(face.pressure() + units.Pressure(density(own + index)) - units.Pressure(0));
+    face.set_pressure(face.pressure() + units.PressureChange(density(own + index)));
   }
   for (int i = 0; i < own; ++i) {
     v1::BoundarySample& section = *reading.sample.add_boundaries();

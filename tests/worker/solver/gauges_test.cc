@@ -14,6 +14,7 @@ namespace {
 
 using testing::DoubleNear;
 using testing::Each;
+using testing::HasSubstr;
 
 constexpr double kPi = std::numbers::pi;
 
@@ -132,8 +133,19 @@ TEST_P(GaugeTest, SectionsAtAnyAngleCarryTheInletsFlow) {
   EXPECT_NEAR(run.Face("straight").pressure().mean(), 3 + 0.8 * 0.98, 0.01);
   EXPECT_NEAR(run.Face("x_max").pressure().mean(), 3, 0.003);
   EXPECT_NEAR(run.Face("x_min").pressure().mean(), 3 + 1.6, 0.012);
-  EXPECT_THAT(File("boundaries.csv"), testing::HasSubstr("\n6,tilted,0.66"));
+  EXPECT_THAT(File("boundaries.csv"), HasSubstr("\n6,tilted,0.66"));
   EXPECT_THAT(run.summary.warnings(), testing::IsEmpty());
+}
+
+TEST_P(GaugeTest, AProbeAtACellsCentreEqualsTheField) {
+  const Settings settings = {"time={end: 0.5}", "initial=null",
+                             "probes=[{name: p, point: [0.325, 0.175]}]"};
+  const v1::ProbeSummary probe = Run(kGaugedChannel, settings).Probe("p");
+  const Field field = Fields(kGaugedChannel, settings).last;
+  const size_t cell = 3 * 40 + 6;
+  EXPECT_FLOAT_EQ(probe.velocity_x().last(), field.velocity[3 * cell]);
+  EXPECT_FLOAT_EQ(probe.velocity_y().last(), field.velocity[3 * cell + 1]);
+  EXPECT_FLOAT_EQ(probe.pressure().last(), field.pressure[cell]);
 }
 
 TEST_P(GaugeTest, ASectionSpansAPeriodOnce) {
@@ -244,7 +256,9 @@ time: {end: 8})yaml";
     ++wet;
     EXPECT_LT(Norm(facet.shear - exact) / Norm(exact), 0.015);
   }
-  EXPECT_EQ(wet, 8);
+  // Each long side is two lines. The middle slab has all four in the domain, and each of the others
+  // cuts a corner with one.
+  EXPECT_EQ(wet, 6);
 }
 
 // 32 cells across, and along no axis or diagonal of the grid.
@@ -367,6 +381,65 @@ time: {end: 2, average_from: 0})yaml",
   EXPECT_NEAR(wall.Array("mean_wall_shear_stress")[0], mean, 0.02 * size);
   EXPECT_NEAR(wall.Array("mean_wall_shear_magnitude")[0], size, 0.02 * size);
   EXPECT_NEAR(wall.Array("oscillatory_shear_index")[0], (1 - std::abs(mean) / size) / 2, 0.01);
+}
+
+// The wave passes a point once in the window, so ten batches lie on a sine with a variance of
+// a^2 / 2 times 10 / 9. Student's t for them is 2.262.
+TEST_P(GaugeTest, MeansAtPointsAndInLayersHaveAnUncertainty) {
+  Keep(kGaugedWave, {R"(output={fields: none, profiles: [x, y],
+      lines: [{name: l, from: [0, 0, 0], to: [1, 0, 0], spacing: 0.1}]})"});
+  const double in_a_batch = std::sin(kPi / 10) / (kPi / 10);
+  const double expected = 2.262 * in_a_batch * 0.2 / std::sqrt(2 * 9);
+  for (const char* name : {"lines/l.csv", "profiles/x.csv"}) {
+    const CsvTable table(File(name));
+    EXPECT_THAT(table.Column("velocity_y_uncertainty"), Each(DoubleNear(expected, 3e-3))) << name;
+    EXPECT_THAT(table.Column("velocity_x_uncertainty"), Each(DoubleNear(0, 1e-3))) << name;
+  }
+  EXPECT_THAT(CsvTable(File("profiles/y.csv")).Column("velocity_y_uncertainty"),
+              Each(DoubleNear(0, 1e-5)));
+}
+
+TEST_P(GaugeTest, EachFileWhoseMeansDriftHasAWarning) {
+  constexpr char kStarting[] = R"yaml(
+domain: {min: [0, 0], max: [0.2, 1], cell_size: 0.05, periodic: [x]}
+fluid: {density: 1, kinematic_viscosity: 0.05}
+boundaries: {y_min: wall, y_max: wall}
+acceleration: [0.4, 0]
+output: {profiles: [y], surfaces: [y_min], lines: [{name: l, from: [0, 0], to: [0, 1]}]}
+time: {end: 2})yaml";
+  const Outcome early = Keep(kStarting, {});
+  for (const char* name : {"lines/l.csv", "profiles/y.csv", "surfaces/y_min.vtp"}) {
+    EXPECT_THAT(early.summary.warnings(),
+                testing::Contains(testing::Property(&v1::Warning::message, HasSubstr(name))));
+  }
+  const PolyData wall(File("surfaces/y_min.vtp"));
+  const double change =
+      wall.Array("wall_shear_stress")[0] - wall.Array("mean_wall_shear_stress")[0];
+  // For a steady slope it is 2.262 times 0.0957 of the whole change.
+  EXPECT_NEAR(wall.Array("wall_shear_stress_uncertainty")[0] / (2 * change), 0.22, 0.04);
+  EXPECT_NEAR(wall.Array("wall_shear_magnitude_uncertainty")[0] / (2 * change), 0.22, 0.04);
+
+  EXPECT_THAT(Keep(kStarting, {"time.end=40"}).summary.warnings(), testing::IsEmpty());
+  EXPECT_LT(PolyData(File("surfaces/y_min.vtp")).Array("wall_shear_stress_uncertainty")[0], 1e-4);
+}
+
+// The slowest wave between two walls, in which the speed falls as exp(-nu pi^2 t).
+TEST_P(GaugeTest, YPlusIsThatOfTheWindowOnAWallOfAnySize) {
+  constexpr char kDecaying[] = R"yaml(
+domain: {min: [0, 0, 0], max: [0.2, 1, 0.2], cell_size: 0.1, periodic: [x, z]}
+fluid: {density: 1, kinematic_viscosity: 0.02}
+boundaries: {y_min: wall, y_max: wall}
+initial: {velocity: ["sin(pi * y)", 0, 0]}
+solver: {mach: 0.04}
+time: {end: 10, average_from: 0})yaml";
+  const double decay = 2 * 0.02 * kPi * kPi * 10;
+  const double rms_slope = kPi * std::sqrt((1 - std::exp(-decay)) / decay);
+  const double expected = 0.05 * std::sqrt(rms_slope / 0.02);
+  for (const char* corner : {"domain.max=[0.2, 1, 0.2]", "domain.max=[6.5, 1, 6.5]"}) {
+    const v1::YPlus y_plus = Run(kDecaying, {corner}).Face("y_min").y_plus();
+    EXPECT_NEAR(y_plus.mean() / expected, 1, 0.02) << corner;
+    EXPECT_NEAR(y_plus.max() / expected, 1, 0.02) << corner;
+  }
 }
 
 TEST_P(GaugeTest, AResumedRunWritesTheSameFiles) {

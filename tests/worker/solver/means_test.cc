@@ -156,6 +156,23 @@ TEST_P(MeansTest, PhaseMeansHoldTheWaveStill) {
               HasWarning("missing_phases"));
 }
 
+// The inflow swings about 0.5, and the outlet's pressure is 2000 times it.
+TEST_P(MeansTest, MeansFollowAWindkesselsPressure) {
+  const v1::Summary summary = Start(ParseCase(R"yaml(
+domain: {min: [0, 0], max: [0.5, 0.2], cell_size: 0.05, periodic: [y]}
+fluid: {density: 1, kinematic_viscosity: 0.05}
+boundaries:
+  x_min: {inlet: {flow_rate: 0.5, modulation: "1 - 0.5 * cos(pi * t)"}}
+  x_max: {outlet: {windkessel: {proximal_resistance: 1000, distal_resistance: 1000, compliance: 1e-9}}}
+output: {means: {uncertainty: true, phases: {period: 2, count: 2}}}
+time: {end: 6, average_from: 2})yaml"));
+  EXPECT_NEAR(summary.boundaries().at("x_max").pressure().last(), 500, 5);
+  EXPECT_THAT(First().Values("pressure"), AllNear(1000, 5));
+  EXPECT_THAT(First().Values("pressure_uncertainty"), testing::Each(testing::Gt(50)));
+  EXPECT_THAT(First("phases/0000.vti").Values("pressure"), AllNear(500, 5));
+  EXPECT_THAT(First("phases/0001.vti").Values("pressure"), AllNear(1500, 5));
+}
+
 TEST_P(MeansTest, ASteadyRunsMeanIsItsLastFlow) {
   const v1::Summary summary = Start(DecayingWave({"time.end=100", "time.stop_when_steady=1e-3"}));
   ASSERT_EQ(summary.stop_reason(), "steady");

@@ -86,9 +86,10 @@ TEST_P(RunningMeansTest, BatchesCoverTheTrueMeanOfACorrelatedSignal) {
       means.Add({state.data(), {}}, {});
     }
     const HostArray<float> block = means.Download();
+    const HalfWidth half_width(means.samples(), means.batch_samples());
     for (int cell = 0; cell < kListTile; ++cell) {
-      const double error = std::sqrt(means.BatchesOf(cell, 1).Scatter(10) / 90);
-      covered += std::abs(means.Of(cell, block)[1]) < BatchMeans::StudentT(9) * error ? 1 : 0;
+      covered +=
+          std::abs(means.Of(cell, block)[1]) < half_width.Of(means.BatchesOf(cell, 1)) ? 1 : 0;
     }
   }
   EXPECT_NEAR(1. * covered / (kTrials * kListTile), 0.95, 0.035);

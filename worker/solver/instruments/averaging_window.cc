@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "worker/solver/instruments/batch_means.h"
+
 namespace cumulo {
 namespace {
 
@@ -32,6 +34,15 @@ int64_t AveragingWindow::Next(int64_t step) const {
 }
 
 int64_t AveragingWindow::count() const { return (Next(rig_.level.step()) - start()) / interval(); }
+
+int64_t AveragingWindow::BatchSamples() const {
+  const int64_t planned = (rig_.setup.plan.steps - start()) / interval() + 1;
+  return std::max<int64_t>(1, planned / BatchMeans::kUsual);
+}
+
+v1::Statistic AveragingWindow::PressureLevel() const {
+  return rig_.results.PressureLevel(rig_.setup.plan.TimeOf(start()));
+}
 
 void AveragingWindow::Save(CheckpointWriter& writer) const {
   if (count() > 0) writer.Add(section(), saved_.SerializeAsString());

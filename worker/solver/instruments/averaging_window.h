@@ -20,6 +20,10 @@ class AveragingWindow {
   int64_t count() const;
   int64_t start() const { return saved_.start(); }
   int64_t interval() const { return saved_.interval(); }
+  // How many make one batch of the window as it is planned.
+  int64_t BatchSamples() const;
+  // The pressure level's statistic over the window so far.
+  v1::Statistic PressureLevel() const;
   // Makes the level's step the first one. The caller clears its sums, and adds that step.
   void Restart() { saved_.set_start(rig_.level.step()); }
 

@@ -1,7 +1,6 @@
 #include "worker/solver/instruments/mean_fields.h"
 
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_format.h>
 
 #include "worker/kernels/kernel.h"
 #include "worker/solver/instruments/averaging_window.h"
@@ -15,9 +14,6 @@ namespace {
 
 constexpr char kFile[] = "mean.vti";
 constexpr char kHistograms[] = "speed histograms";
-// More would be shorter, and so less independent.
-constexpr int64_t kBatches = 10;
-constexpr double kHarmlessDrift = 0.005;
 
 class MeanFields : public Instrument {
  public:
@@ -57,14 +53,11 @@ class MeanFields : public Instrument {
   void Summarize(Ending ending, v1::Summary& summary) const override {
     window_.Summarize(ending, summary);
     if (ending != Ending::kEndTime || !HasBatches()) return;
-    const double drift = VelocityDrift(*cells_, means_).value_or(0);
-    if (drift <= kHarmlessDrift) return;
-    *summary.add_warnings() =
-        MakeWarning("means_drift",
-                    absl::StrFormat("the mean velocity field changes by %.2g%% between the halves "
-                                    "of the averaging window; raise time.end and "
-                                    "time.average_from",
-                                    100 * drift));
+    DriftTest test(means_.batches());
+    for (int64_t cell = 0; cell < cells_->size(); ++cell) {
+      for (int axis = 0; axis < 3; ++axis) test.Add(means_.BatchesOf(cell, 1 + axis));
+    }
+    test.Warn("velocity field", summary);
   }
 
   void Save(CheckpointWriter& writer) const override {
@@ -85,16 +78,16 @@ class MeanFields : public Instrument {
   bool HasBatches() const { return means_.batches() >= BatchMeans::kFewest; }
 
   void Restart() {
-    const int64_t planned = (rig_.setup.plan.steps - window_.start()) / window_.interval() + 1;
-    means_.Restart(asked_.uncertainty() ? std::max<int64_t>(1, planned / kBatches) : 0);
+    means_.Restart(asked_.uncertainty() ? window_.BatchSamples() : 0);
     if (histograms_.size() > 0) rig_.device.Clear(histograms_.data(), histograms_.bytes());
   }
 
   Image MakeImage() const {
     std::vector<v1::MeanOutput::Mean> quantities(asked_.quantities_size());
     for (int i = 0; i < asked_.quantities_size(); ++i) quantities[i] = asked_.quantities(i);
-    Image image = MeanImage(rig_, *cells_, means_, quantities);
-    if (HasBatches()) AddUncertainties(rig_, *cells_, means_, image);
+    const v1::Statistic level = window_.PressureLevel();
+    Image image = MeanImage(rig_, *cells_, means_, quantities, level.mean());
+    if (HasBatches()) AddUncertainties(rig_, *cells_, means_, level.uncertainty(), image);
     AddPercentiles(rig_, *cells_, CopyOf(histograms_), image);
     const int64_t last = window_.start() + (means_.samples() - 1) * window_.interval();
     image.notes["first_time"] = rig_.setup.plan.TimeOf(window_.start());

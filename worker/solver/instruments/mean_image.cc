@@ -32,13 +32,13 @@ double TurbulenceIntensity(const RunningMeans::Means& means, int dimensions) {
 }
 
 double ComponentOf(v1::MeanOutput::Mean mean, int component, const RunningMeans::Means& means,
-                   MeanWords words, const Rig& rig) {
+                   MeanWords words, const Rig& rig, double pressure_level) {
   const Scale scale(rig);
   switch (mean) {
     case v1::MeanOutput::MEAN_VELOCITY:
       return means[1 + component] * scale.OfWord(1 + component);
     case v1::MeanOutput::MEAN_PRESSURE:
-      return rig.setup.plan.units.Pressure(means[0] - rig.mean_density());
+      return rig.setup.plan.units.Pressure(means[0]) + pressure_level;
     case v1::MeanOutput::MEAN_REYNOLDS_STRESS:
       return means[MeanWords::kFlow + component] * scale.OfWord(MeanWords::FirstFactor(component)) *
              scale.OfWord(MeanWords::SecondFactor(component));
@@ -52,7 +52,7 @@ double ComponentOf(v1::MeanOutput::Mean mean, int component, const RunningMeans:
 }  // namespace
 
 Image MeanImage(const Rig& rig, const CellList& cells, const RunningMeans& means,
-                const std::vector<v1::MeanOutput::Mean>& quantities) {
+                const std::vector<v1::MeanOutput::Mean>& quantities, double pressure_level) {
   Image image = cells.MakeImage();
   image.notes["samples"] = static_cast<double>(means.samples());
   for (const auto mean : quantities) {
@@ -66,7 +66,7 @@ Image MeanImage(const Rig& rig, const CellList& cells, const RunningMeans& means
       const Image::Array& array = image.arrays[i];
       for (int k = 0; k < array.components; ++k) {
         array.values[place * array.components + k] =
-            ComponentOf(quantities[i], k, own, means.words(), rig);
+            ComponentOf(quantities[i], k, own, means.words(), rig, pressure_level);
       }
     }
   });
@@ -74,45 +74,18 @@ Image MeanImage(const Rig& rig, const CellList& cells, const RunningMeans& means
 }
 
 void AddUncertainties(const Rig& rig, const CellList& cells, const RunningMeans& means,
-                      Image& image) {
+                      double level_uncertainty, Image& image) {
   const Scale scale(rig);
-  const Units& units = rig.setup.plan.units;
-  const double pressure_unit = units.Pressure(1) - units.Pressure(0);
-  const int64_t batches = means.batches();
-  const double student = BatchMeans::StudentT(batches - 1);
-  // The mean also has the samples after the last whole batch.
-  const double divisor = static_cast<double>(batches - 1) * means.samples() / means.batch_samples();
+  const HalfWidth half_width(means.samples(), means.batch_samples());
   const std::span<float> velocity = image.Add("velocity_uncertainty", 3).values;
   const std::span<float> pressure = image.Add("pressure_uncertainty", 1).values;
   cells.ForEach([&](int64_t cell, int64_t place) {
-    const auto half_width = [&](int word) {
-      return student * std::sqrt(means.BatchesOf(cell, word).Scatter(batches) / divisor);
-    };
-    pressure[place] = half_width(0) * pressure_unit;
+    const auto of = [&](int word) { return half_width.Of(means.BatchesOf(cell, word)); };
+    pressure[place] = rig.setup.plan.units.PressureChange(of(0)) + level_uncertainty;
     for (int axis = 0; axis < 3; ++axis) {
-      velocity[3 * place + axis] = half_width(1 + axis) * scale.OfWord(1 + axis);
+      velocity[3 * place + axis] = of(1 + axis) * scale.OfWord(1 + axis);
     }
   });
-}
-
-std::optional<double> VelocityDrift(const CellList& cells, const RunningMeans& means) {
-  const int64_t batches = means.batches();
-  double trend = 0;
-  double scatter = 0;
-  double squares = 0;
-  for (int64_t cell = 0; cell < cells.size(); ++cell) {
-    for (int word = 1; word <= 3; ++word) {
-      const BatchMeans& own = means.BatchesOf(cell, word);
-      trend += own.Trend(batches);
-      scatter += own.Scatter(batches);
-      squares += own.squares;
-    }
-  }
-  // The test for one slope, since all cells may well swing together.
-  const double student = BatchMeans::StudentT(batches - 2);
-  if (trend * static_cast<double>(batches - 2) <= student * student * (scatter - trend)) return {};
-  // The halves of a straight line lie sqrt(3) times its rms apart.
-  return std::sqrt(3 * trend / squares);
 }
 
 void AddPercentiles(const Rig& rig, const CellList& cells, std::span<const uint32_t> histograms,

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "worker/solver/instruments/cell_list.h"
 #include "worker/solver/instruments/instrument.h"
 #include "worker/solver/instruments/running_means.h"
@@ -10,16 +8,13 @@
 
 namespace cumulo {
 
+// `pressure_level` is its mean over the same instants, in Pa.
 Image MeanImage(const Rig& rig, const CellList& cells, const RunningMeans& means,
-                const std::vector<v1::MeanOutput::Mean>& quantities);
+                const std::vector<v1::MeanOutput::Mean>& quantities, double pressure_level);
 
-// This and the next need BatchMeans::kFewest batches.
+// It needs BatchMeans::kFewest batches.
 void AddUncertainties(const Rig& rig, const CellList& cells, const RunningMeans& means,
-                      Image& image);
-
-// The change of the mean velocity from the window's first half to its second, over its size; both
-// as rms over the cells. It is nothing if fluctuations explain it.
-std::optional<double> VelocityDrift(const CellList& cells, const RunningMeans& means);
+                      double level_uncertainty, Image& image);
 
 void AddPercentiles(const Rig& rig, const CellList& cells, std::span<const uint32_t> histograms,
                     Image& image);

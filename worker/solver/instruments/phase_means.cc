@@ -43,7 +43,8 @@ class PhaseMeans : public Instrument {
       CUMULO_RETURN_IF_ERROR(
           series.Add(asked_.period() * i / asked_.count(),
                      MeanImage(rig_, *cells_, phases_[i],
-                               {v1::MeanOutput::MEAN_VELOCITY, v1::MeanOutput::MEAN_PRESSURE})));
+                               {v1::MeanOutput::MEAN_VELOCITY, v1::MeanOutput::MEAN_PRESSURE},
+                               PressureLevelOf(i))));
     }
     return absl::OkStatus();
   }
@@ -81,6 +82,17 @@ class PhaseMeans : public Instrument {
     auto instant = static_cast<int64_t>(static_cast<double>(step) / steps_apart_);
     while (StepOf(instant) <= step) ++instant;
     return instant;
+  }
+
+  double PressureLevelOf(int phase) const {
+    int64_t instant = InstantAfter(window_.start() - 1);
+    while (instant % asked_.count() != phase) ++instant;
+    const int64_t samples = phases_[phase].samples();
+    double sum = 0;
+    for (int64_t i = 0; i < samples; ++i, instant += asked_.count()) {
+      sum += rig_.results.PressureLevelAt(rig_.setup.plan.TimeOf(StepOf(instant)));
+    }
+    return sum / static_cast<double>(samples);
   }
 
   Rig rig_;

@@ -34,7 +34,7 @@ class PlaneAverages : public RunningSums<LayerSums> {
  public:
   PlaneAverages(const Rig& rig, int axis)
       : RunningSums(rig, absl::StrFormat("profiles/%c.csv", "xyz"[axis]), "",
-                    rig.setup.plan.lattice.size[axis]),
+                    rig.setup.plan.lattice.size[axis], Velocity(rig)),
         axis_(axis),
         inverse_speed_(1 / static_cast<float>(rig.setup.plan.timing.expected_speed)),
         pieces_(rig.device, CutLayers(*rig.setup.grid, axis)) {}
@@ -53,13 +53,19 @@ class PlaneAverages : public RunningSums<LayerSums> {
                   .sums = sums});
   }
 
+  Means MeansOf(const Summed<LayerSums>& summed, size_t layer) const override {
+    const auto velocity = [&](int axis) {
+      return Mean(summed, layer, LayerSums::kVelocity + axis) / inverse_speed_;
+    };
+    return {velocity(0), velocity(1), velocity(2),
+            Mean(summed, layer, LayerSums::kDensity, LayerSums::kUnitsOfDensity)};
+  }
+
   absl::Status Write(const Summed<LayerSums>& last,
                      const Summed<LayerSums>& window) const override {
     const Lattice& lattice = rig().setup.plan.lattice;
-    std::string csv = absl::StrFormat(
-        "%c,fluid_fraction,velocity_x,velocity_y,velocity_z,pressure,mean_velocity_x,"
-        "mean_velocity_y,mean_velocity_z,mean_pressure",
-        "xyz"[axis_]);
+    std::string csv = absl::StrFormat("%c,fluid_fraction%s%s%s", "xyz"[axis_], FlowColumns(""),
+                                      FlowColumns("mean_"), FlowColumns("", "_uncertainty"));
     for (const auto& [a, b] : kPairs) {
       absl::StrAppendFormat(&csv, ",reynolds_stress_%c%c", "xyz"[a], "xyz"[b]);
     }
@@ -67,41 +73,31 @@ class PlaneAverages : public RunningSums<LayerSums> {
       const double fluid = Signed(last.sums[layer].of[LayerSums::kCells]);
       absl::StrAppendFormat(&csv, "\n%.12g,%.12g", lattice.Center({layer, layer, layer})[axis_],
                             fluid * lattice.size[axis_] / static_cast<double>(lattice.cells()));
-      const LayerSums over_time = window.count > 0 ? window.sums[layer] : LayerSums{};
-      AddFlow(last.sums[layer], last.pressure_level, csv);
-      AddFlow(over_time, window.pressure_level, csv);
-      AddStresses(over_time, csv);
+      for (const auto& values :
+           {FlowAt(last, layer), FlowAt(window, layer), FlowUncertainty(window, layer)}) {
+        for (const double value : values) absl::StrAppend(&csv, ",", CsvNumber(value));
+      }
+      AddStresses(window, layer, csv);
     }
     return rig().results.folder().Write(name(), csv + "\n");
   }
 
   static constexpr std::pair<int, int> kPairs[] = {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {0, 2}, {1, 2}};
 
-  // NaN if there is no fluid.
-  static double Mean(const LayerSums& sums, int quantity, double units = LayerSums::kUnitsOfSpeed) {
-    return Signed(sums.of[quantity]) / units / Signed(sums.of[LayerSums::kCells]);
+  // NaN if there is no fluid, or no instant.
+  static double Mean(const Summed<LayerSums>& summed, size_t layer, int quantity,
+                     double units = LayerSums::kUnitsOfSpeed) {
+    const LayerSums& sums = summed.sums[layer];
+    const double cells = summed.count > 0 ? Signed(sums.of[LayerSums::kCells]) : 0;
+    return cells > 0 ? Signed(sums.of[quantity]) / units / cells : NAN;
   }
 
-  // A 2D case has no z component but rounding.
-  double Speed(int axis) const {
-    const Plan& plan = rig().setup.plan;
-    return axis < plan.lattice.dimensions ? plan.units.velocity() / inverse_speed_ : 0;
-  }
-
-  void AddFlow(const LayerSums& sums, double pressure_level, std::string& csv) const {
-    for (int axis = 0; axis < 3; ++axis) {
-      absl::StrAppend(&csv, ",", CsvNumber(Speed(axis) * Mean(sums, LayerSums::kVelocity + axis)));
-    }
-    const double density = Mean(sums, LayerSums::kDensity, LayerSums::kUnitsOfDensity);
-    absl::StrAppend(&csv, ",",
-                    CsvNumber(rig().setup.plan.units.Pressure(density) + pressure_level));
-  }
-
-  void AddStresses(const LayerSums& sums, std::string& csv) const {
+  void AddStresses(const Summed<LayerSums>& window, size_t layer, std::string& csv) const {
+    const Means means = MeansOf(window, layer);
     int quantity = LayerSums::kProducts;
     for (const auto& [a, b] : kPairs) {
-      double covariance = Mean(sums, quantity++) - Mean(sums, LayerSums::kVelocity + a) *
-                                                       Mean(sums, LayerSums::kVelocity + b);
+      double covariance =
+          Mean(window, layer, quantity++) / inverse_speed_ / inverse_speed_ - means[a] * means[b];
       if (a == b && covariance < 0) covariance = 0;
       absl::StrAppend(&csv, ",", CsvNumber(Speed(a) * Speed(b) * covariance));
     }

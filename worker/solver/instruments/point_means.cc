@@ -11,8 +11,6 @@
 namespace cumulo {
 namespace {
 
-constexpr int kPressure = 3;
-
 std::string SettingsOf(const PointSet& set) {
   std::string text = CsvNumber(set.spacing);
   for (const Vec3& v : {set.corner, set.edges[0], set.edges[1]}) {
@@ -24,7 +22,7 @@ std::string SettingsOf(const PointSet& set) {
 class PointMeans : public RunningSums<PointSums> {
  public:
   PointMeans(const Rig& rig, const PointSet& set, const Stencils<WeightedCell>& stencils)
-      : RunningSums(rig, set.file, SettingsOf(set), stencils.size()),
+      : RunningSums(rig, set.file, SettingsOf(set), stencils.size(), Velocity(rig)),
         set_(set),
         stencils_(stencils),
         first_(rig.device, stencils.first),
@@ -40,42 +38,37 @@ class PointMeans : public RunningSums<PointSums> {
                   .sums = sums});
   }
 
+  Means MeansOf(const Summed<PointSums>& summed, size_t point) const override {
+    if (stencils_.IsEmpty(point)) return {NAN, NAN, NAN, NAN};
+    Means means;
+    for (int i = 0; i < 4; ++i) means[i] = summed.Mean(summed.sums[point].value[i]);
+    return means;
+  }
+
   absl::Status Write(const Summed<PointSums>& last,
                      const Summed<PointSums>& window) const override {
-    std::string csv = "x,y,z,distance";
-    for (const char* kind : {"", "mean_", "rms_"}) {
-      absl::StrAppendFormat(&csv, ",%1$svelocity_x,%1$svelocity_y,%1$svelocity_z,%1$spressure",
-                            kind);
-    }
+    std::string csv = absl::StrCat("x,y,z,distance", FlowColumns(""), FlowColumns("mean_"),
+                                   FlowColumns("rms_"), FlowColumns("", "_uncertainty"));
     for (int point = 0; point < static_cast<int>(stencils_.size()); ++point) {
       const Vec3 at = set_.At(point);
       absl::StrAppendFormat(&csv, "\n%.12g,%.12g,%.12g,%.12g", at.x, at.y, at.z,
                             Norm(at - set_.corner));
-      const auto add = [&](double value) {
-        absl::StrAppend(&csv, ",", stencils_.IsEmpty(point) ? "" : CsvNumber(value));
-      };
-      const PointSums& sums = window.sums[point];
-      for (int i = 0; i < 4; ++i) add(MeanOf(last, point, i));
-      for (int i = 0; i < 4; ++i) add(MeanOf(window, point, i));
-      for (int i = 0; i < 4; ++i) {
-        const double variance =
-            window.Mean(sums.square[i]) - std::pow(window.Mean(sums.value[i]), 2);
-        add(Unit(i) * std::sqrt(variance < 0 ? 0 : variance));
+      for (const auto& values : {FlowAt(last, point), FlowAt(window, point), RmsAt(window, point),
+                                 FlowUncertainty(window, point)}) {
+        for (const double value : values) absl::StrAppend(&csv, ",", CsvNumber(value));
       }
     }
     return rig().results.folder().Write(name(), csv + "\n");
   }
 
-  double Unit(int quantity) const {
-    const Plan& plan = rig().setup.plan;
-    if (quantity == kPressure) return plan.units.Pressure(1) - plan.units.Pressure(0);
-    return quantity < plan.lattice.dimensions ? plan.units.velocity() : 0;
-  }
-
-  double MeanOf(const Summed<PointSums>& summed, int point, int quantity) const {
-    const double mean = summed.Mean(summed.sums[point].value[quantity]);
-    return quantity == kPressure ? rig().setup.plan.units.Pressure(mean) + summed.pressure_level
-                                 : Unit(quantity) * mean;
+  std::array<double, 4> RmsAt(const Summed<PointSums>& window, size_t point) const {
+    const Means means = MeansOf(window, point);
+    const auto rms = [&](int i) {
+      const double variance = window.Mean(window.sums[point].square[i]) - means[i] * means[i];
+      return std::sqrt(variance < 0 ? 0 : variance);
+    };
+    return {Speed(0) * rms(0), Speed(1) * rms(1), Speed(2) * rms(2),
+            rig().setup.plan.units.PressureChange(rms(kDensityMean))};
   }
 
   PointSet set_;

@@ -11,8 +11,6 @@
 namespace cumulo {
 namespace {
 
-Vec3 ShearOf(const WallSums& sums) { return {sums.shear[0], sums.shear[1], sums.shear[2]}; }
-
 std::vector<WallSite> SitesUnderLaw(const Setup& setup, const SurfaceMap& map) {
   Condition condition = setup.conditions[map.patch];
   std::vector<WallSite> sites = map.sites;
@@ -27,11 +25,12 @@ std::vector<WallSite> SitesUnderLaw(const Setup& setup, const SurfaceMap& map) {
   return sites;
 }
 
-class SurfaceWriter : public RunningSums<WallSums> {
+class SurfaceWriter : public RunningSums<WallSums, 5> {
  public:
   SurfaceWriter(const Rig& rig, const v1::SurfaceOutput& output, const SurfaceMap& map)
       : RunningSums(rig, "surfaces/" + FileStem(output.name()) + ".vtp",
-                    absl::StrCat(output.name(), " ", map.sites.size(), " "), map.sites.size()),
+                    absl::StrCat(output.name(), " ", map.sites.size(), " "), map.sites.size(),
+                    {"wall shear"}),
         map_(map),
         law_(rig.setup.conditions[map.patch].law),
         sites_(rig.device, SitesUnderLaw(rig.setup, map)),
@@ -39,6 +38,8 @@ class SurfaceWriter : public RunningSums<WallSums> {
         cells_(rig.device, map.stencils.cells) {}
 
  private:
+  static constexpr int kShearSize = 4;
+
   void AddTo(WallSums* sums) const override {
     if (map_.sites.empty()) return;
     rig().device.Launch(SumWallSites{
@@ -52,28 +53,30 @@ class SurfaceWriter : public RunningSums<WallSums> {
         .sums = sums});
   }
 
+  Means MeansOf(const Summed<WallSums>& summed, size_t site) const override {
+    const WallSums& sums = summed.sums[site];
+    return {summed.Mean(sums.shear[0]), summed.Mean(sums.shear[1]), summed.Mean(sums.shear[2]),
+            summed.Mean(sums.excess_density), summed.Mean(sums.shear_size)};
+  }
+
   absl::Status Write(const Summed<WallSums>& last, const Summed<WallSums>& window) const override {
     std::vector<FacetArray> arrays;
     AddArrays("", last, arrays);
     if (window.count > 0) {
       AddArrays("mean_", window, arrays);
-      arrays.push_back(Spread(
-          "mean_wall_shear_magnitude", 1, window,
-          [&](const WallSums& sums, int) { return StressUnit() * window.Mean(sums.shear_size); }));
-      // He and Ku 1996.
-      arrays.push_back(Spread("oscillatory_shear_index", 1, window, [](const WallSums& sums, int) {
-        return sums.shear_size > 0 ? std::max(0., 1 - Norm(ShearOf(sums)) / sums.shear_size) / 2
-                                   : 0;
-      }));
+      AddOscillation(window, arrays);
     }
-    const bool lines = rig().setup.plan.lattice.dimensions == 2;
+    if (window.half_width) AddUncertainties(window, arrays);
+    const Setup& setup = rig().setup;
+    const bool compressed = setup.resolved.output().compression() == v1::Output::COMPRESSION_ZLIB;
     return rig().results.folder().Write(
-        name(), PolyDataFile(map_.corners.cells, map_.corners.first, lines, arrays));
+        name(), PolyDataFile(map_.corners.cells, map_.corners.first,
+                             setup.plan.lattice.dimensions == 2, arrays, compressed));
   }
 
-  double StressUnit() const {
-    const Units& units = rig().setup.plan.units;
-    return units.density * units.velocity() * units.velocity();
+  // In Pa.
+  double StressUnit(int axis = 0) const {
+    return rig().setup.plan.units.density * Speed(axis) * Speed(axis);
   }
 
   void AddArrays(const std::string& prefix, const Summed<WallSums>& summed,
@@ -81,38 +84,56 @@ class SurfaceWriter : public RunningSums<WallSums> {
     const Plan& plan = rig().setup.plan;
     const v1::Reference& reference = rig().setup.resolved.reference();
     const auto add = [&](const char* name, int components, const auto& value) {
-      arrays.push_back(Spread(prefix + name, components, summed, value));
+      arrays.push_back(Spread(prefix + name, components, value));
     };
-    const auto pressure = [&](const WallSums& sums, int /*component*/) {
-      return plan.units.Pressure(summed.Mean(sums.excess_density)) + summed.pressure_level;
-    };
-    add("pressure", 1, pressure);
+    add("pressure", 1, [&](int site, int) { return Pressure(summed, site); });
     if (reference.has_velocity()) {
       const double dynamic = plan.units.density * std::pow(reference.velocity(), 2) / 2;
-      add("pressure_coefficient", 1, [&](const WallSums& sums, int) {
-        return (pressure(sums, 0) - reference.pressure()) / dynamic;
-      });
+      add("pressure_coefficient", 1,
+          [&](int site, int) { return (Pressure(summed, site) - reference.pressure()) / dynamic; });
     }
-    add("wall_shear_stress", 3, [&](const WallSums& sums, int axis) {
-      return axis < plan.lattice.dimensions ? StressUnit() * summed.Mean(sums.shear[axis]) : 0;
-    });
+    add("wall_shear_stress", 3,
+        [&](int site, int axis) { return StressUnit(axis) * MeansOf(summed, site)[axis]; });
     // Half a cell from the wall, where the first cell's centre is on average.
-    add("y_plus", 1, [&](const WallSums& sums, int) {
-      return std::sqrt(summed.Mean(sums.shear_size)) / 2 / plan.viscosity;
+    add("y_plus", 1, [&](int site, int) {
+      return std::sqrt(MeansOf(summed, site)[kShearSize]) / 2 / plan.viscosity;
     });
   }
 
-  // Each facet's mean of value(a site's sums, component); NaN where it is dry.
+  void AddOscillation(const Summed<WallSums>& window, std::vector<FacetArray>& arrays) const {
+    arrays.push_back(Spread("mean_wall_shear_magnitude", 1, [&](int site, int) {
+      return StressUnit() * MeansOf(window, site)[kShearSize];
+    }));
+    // He and Ku 1996.
+    arrays.push_back(Spread("oscillatory_shear_index", 1, [&](int site, int) {
+      const Means means = MeansOf(window, site);
+      const double size = means[kShearSize];
+      return size > 0 ? std::max(0., 1 - Norm({means[0], means[1], means[2]}) / size) / 2 : 0;
+    }));
+  }
+
+  // A facet's sites are taken to err together.
+  void AddUncertainties(const Summed<WallSums>& window, std::vector<FacetArray>& arrays) const {
+    arrays.push_back(Spread("pressure_uncertainty", 1,
+                            [&](int site, int) { return PressureUncertainty(window, site); }));
+    arrays.push_back(Spread("wall_shear_stress_uncertainty", 3, [&](int site, int axis) {
+      return StressUnit(axis) * Uncertainty(window, site, axis);
+    }));
+    arrays.push_back(Spread("wall_shear_magnitude_uncertainty", 1, [&](int site, int) {
+      return StressUnit() * Uncertainty(window, site, kShearSize);
+    }));
+  }
+
+  // Each facet's mean of value(site, component); NaN where it is dry.
   template <class F>
-  FacetArray Spread(std::string name, int components, const Summed<WallSums>& summed,
-                    const F& value) const {
+  FacetArray Spread(std::string name, int components, const F& value) const {
     FacetArray array = {std::move(name), components};
     const Stencils<SiteShare>& shares = map_.shares;
     for (size_t facet = 0; facet < shares.size(); ++facet) {
       for (int component = 0; component < components; ++component) {
         double mean = shares.IsEmpty(facet) ? NAN : 0;
         for (int i = shares.first[facet]; i < shares.first[facet + 1]; ++i) {
-          mean += shares.cells[i].share * value(summed.sums[shares.cells[i].site], component);
+          mean += shares.cells[i].share * value(shares.cells[i].site, component);
         }
         array.values.push_back(static_cast<float>(mean));
       }

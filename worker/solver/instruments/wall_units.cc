@@ -3,24 +3,54 @@
 #include <map>
 
 #include "worker/grid/patch_data.h"
-#include "worker/kernels/kernel.h"
+#include "worker/solver/instruments/averaging_window.h"
+#include "worker/solver/instruments/running_means.h"
 
 namespace cumulo {
 namespace {
 
+// So few that they cost a small grid nothing, and still some dozens in a window.
+constexpr int64_t kSamplesApart = 4;
+
+std::vector<CellId> WholeTilesOf(const std::vector<WallCell>& cells) {
+  std::vector<CellId> ids((cells.size() / kListTile + 1) * kListTile);
+  std::ranges::transform(cells, ids.begin(), &WallCell::id);
+  return ids;
+}
+
 class WallUnits : public Instrument {
  public:
-  explicit WallUnits(const Rig& rig) : rig_(rig), conditions_(rig.setup.conditions) {}
+  explicit WallUnits(const Rig& rig)
+      : rig_(rig),
+        conditions_(rig.setup.conditions),
+        ids_(rig.device, WholeTilesOf(rig.setup.gauges.wall_cells)),
+        means_(rig.device, ids_, kWords),
+        window_(rig, kName, "", kSamplesApart * rig.schedule.sample_interval()) {}
 
-  absl::Status WriteResults(Ending /*ending*/) override {
-    totals_.clear();
-    const std::span<const WallCell> all = rig_.setup.gauges.wall_cells;
-    // A small grid must not gain much memory.
-    const size_t most = std::max<size_t>(1 << 12, all.size() / 16);
-    for (size_t first = 0; first < all.size(); first += most) {
-      Measure(all.subspan(first, std::min(most, all.size() - first)));
+  int64_t NextLaunch(int64_t step) const override { return window_.Next(step); }
+  void Launch() override { AddTo(means_); }
+
+  absl::Status WriteResults(Ending ending) override {
+    // One sample from the window's start tells less than the last flow.
+    if (ending != Ending::kSteady && ending != Ending::kDiverged && means_.samples() > 1) {
+      Measure(means_);
+    } else {
+      RunningMeans last(rig_.device, ids_, kWords);
+      AddTo(last);
+      Measure(last);
     }
     return absl::OkStatus();
+  }
+
+  void Save(CheckpointWriter& writer) const override {
+    if (means_.samples() == 0) return;
+    window_.Save(writer);
+    means_.Save(kName, writer);
+  }
+
+  absl::Status Load(const CheckpointReader& reader) override {
+    CUMULO_ASSIGN_OR_RETURN(const bool goes_on, window_.Load(reader));
+    return goes_on ? means_.Load(kName, reader) : absl::OkStatus();
   }
 
   void Summarize(Ending /*ending*/, v1::Summary& summary) const override {
@@ -35,38 +65,54 @@ class WallUnits : public Instrument {
   }
 
  private:
+  static constexpr char kName[] = "y+";
+  static constexpr MeanWords kWords = {.products = true};
+
   struct Totals {
     double count = 0, sum = 0, largest = 0;
 
-    void Add(double value) { *this = {count + 1, sum + value, std::max(largest, value)}; }
+    void Add(double value, int weight) {
+      *this = {count + weight, sum + weight * value, std::max(largest, value)};
+    }
   };
 
-  void Measure(std::span<const WallCell> cells) {
-    std::vector<CellId> ids(cells.size());
-    std::ranges::transform(cells, ids.begin(), &WallCell::id);
-    const Buffer<CellId> device_ids(rig_.device, ids);
-    Buffer<Flow<float>> device_flows(rig_.device, ids.size());
-    rig_.device.Launch(rig_.level.Read(device_ids, std::ssize(ids), device_flows));
-    std::vector<Flow<float>> flows(ids.size());
-    device_flows.Download(flows);
-    for (size_t i = 0; i < cells.size(); ++i) {
-      const double y_plus = YPlusOf(cells[i], Vec3::From(std::span(flows[i].velocity.at)));
-      const Surface& surface = rig_.setup.surfaces[cells[i].patch];
-      totals_[cells[i].patch].Add(y_plus);
-      if (surface.is_part()) totals_[kFaces + surface.body].Add(y_plus);
+  void AddTo(RunningMeans& means) const { means.Add(rig_.level.state(), rig_.level.force()); }
+
+  void Measure(const RunningMeans& means) {
+    totals_.clear();
+    const HostArray<float> block = means.Download();
+    int64_t index = 0;
+    for (const WallCell& cell : rig_.setup.gauges.wall_cells) {
+      const double y_plus = YPlusOf(cell, SpeedAlongWall(cell, means.Of(index++, block)));
+      const Surface& surface = rig_.setup.surfaces[cell.patch];
+      totals_[cell.patch].Add(y_plus, cell.weight);
+      if (surface.is_part()) totals_[kFaces + surface.body].Add(y_plus, cell.weight);
     }
   }
 
-  double YPlusOf(const WallCell& cell, Vec3 velocity) {
+  // Its rms over time, so that a flow which swings to and fro has a y+ too.
+  double SpeedAlongWall(const WallCell& cell, const RunningMeans::Means& means) {
     const Plan& plan = rig_.setup.plan;
     Condition& condition = conditions_[cell.patch];
     const Vec3 normal = *cell.normal;
+    Vec3 velocity = {means[1], means[2], means[3]};
     if (condition.moving) {
       const Vec3 foot = plan.lattice.Center(rig_.setup.grid->CellOf(cell.id)) -
                         cell.distance * plan.lattice.cell_size * normal;
       velocity = velocity - condition.velocity(foot) / plan.units.velocity();
     }
-    const double speed = Norm(velocity - Dot(velocity, normal) * normal);
+    double square = std::pow(Norm(velocity - Dot(velocity, normal) * normal), 2);
+    for (int i = 0; i < MeanWords::kProducts; ++i) {
+      const int a = MeanWords::FirstFactor(i) - 1, b = MeanWords::SecondFactor(i) - 1;
+      const double across = normal[a] * normal[b];
+      square += means[MeanWords::kFlow + i] * (a == b ? 1 - across : -2 * across);
+    }
+    return std::sqrt(square < 0 ? 0 : square);
+  }
+
+  double YPlusOf(const WallCell& cell, double speed) const {
+    const Plan& plan = rig_.setup.plan;
+    const Condition& condition = conditions_[cell.patch];
     const double distance =
         LawDistance(cell.distance, rig_.setup.surfaces[cell.patch], condition.law);
     const Friction<float> friction = FrictionOf<float>(condition.law, speed, distance);
@@ -78,6 +124,9 @@ class WallUnits : public Instrument {
   Rig rig_;
   // Evaluating a formula changes it.
   std::vector<Condition> conditions_;
+  Buffer<CellId> ids_;
+  RunningMeans means_;
+  AveragingWindow window_;
   // By patch.
   std::map<int, Totals> totals_;
 };
@@ -85,7 +134,7 @@ class WallUnits : public Instrument {
 }  // namespace
 
 void AddWallUnits(const Rig& rig, InstrumentList& instruments) {
-  instruments.push_back(std::make_unique<WallUnits>(rig));
+  if (!rig.setup.gauges.wall_cells.empty()) instruments.push_back(std::make_unique<WallUnits>(rig));
 }
 
 }  // namespace cumulo
