@@ -1,5 +1,6 @@
 """However a job is interrupted, its results are those of an unbroken run, bit for bit."""
 
+import json
 import os
 import re
 import signal
@@ -12,7 +13,9 @@ from tests.support.programs import Cumulo, Results, is_alive, wait_until
 
 # About two seconds of work.
 END = 300 if DEVICE == "cpu" else 1200
-CASE = shedding(END)
+# The time step divides time.end. With this cap it is the same for END and for half of it, and both
+# are times of samples, so a run that ends half way measures nothing that the whole run does not.
+CASE = shedding(END) | {"solver": {"mach": 0.0963}}
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +76,40 @@ def test_another_worker_finishes_the_job_of_one_that_ends(cumulo, cluster, finis
     summary = finish(job)
     assert summary["attempts"] == 2
     assert steps_done(summary) < summary["steps"]
+
+
+def test_a_worker_is_killed_with_its_last_checkpoint_on_an_odd_step(cumulo, cluster):
+    worker = cluster.add_worker(1000)
+    plan = json.loads(cumulo("check", cumulo.write(CASE), "--json").stdout)
+    # A run stops for each file, and these are on odd steps from a fifth to three fifths of it.
+    steps_apart = 500 + 500 / (0.4 * plan["steps"])
+    output = {
+        "fields": {"every": steps_apart * plan["time_step"], "stride": 4},
+        "means": {"quantities": ["velocity", "pressure", "reynolds_stress"], "uncertainty": True},
+        "lines": [{"name": "wake", "from": [1, 0.6], "to": [2, 0.6]}],
+        "profiles": ["y"],
+        "surfaces": ["rod"],
+    }
+    case = CASE | {"output": output}
+    job = cumulo.submit(case)
+    step = 0
+    while step % 2 == 0:
+        cumulo("resume", job)
+        cluster.await_progress(job, after=max(step, plan["steps"] // 5))
+        cumulo("pause", job)
+        step = cluster.checkpoint_step(job)
+    cumulo("resume", job)
+    cluster.await_progress(job, after=step)
+
+    worker.kill()
+    assert cluster.checkpoint_step(job) == step
+    cluster.add_worker(1000)
+
+    results = cluster.finish(job)
+    assert steps_done(results.summary) == plan["steps"] - step
+    expected = findings(cluster.finish(cumulo.submit(case)))
+    assert {"forces.csv", "mean.vti", "fields.pvd", "surfaces/rod.vtp"} <= expected.keys()
+    assert findings(results) == expected
 
 
 def test_pause_and_resume(cumulo, cluster, finish):
@@ -168,16 +205,30 @@ def test_a_damaged_checkpoint_falls_back_to_the_one_before(cumulo, cluster, fini
 
 
 @pytest.mark.parametrize("flags", [["--end", END], ["--set", f"time.end={END}"]])
-def test_a_finished_job_is_extended(cumulo, cluster, finish, flags):
+def test_a_finished_job_is_extended(cumulo, cluster, unbroken, finish, flags):
     cluster.add_worker(1000)
     job = cumulo.submit(CASE, "--set", f"time.end={END / 2}")
     first = cluster.finish(job).summary
+    assert str(END // 2) in [row["time"] for row in unbroken.rows("monitors.csv")]
     assert "later end" in cumulo("resume", job, status=2).stderr
 
     cumulo("resume", job, *flags)
 
     summary = finish(job)
     assert steps_done(summary) == summary["steps"] - first["steps"]
+
+
+def test_watch_forgets_a_drift_that_more_steps_have_ended(cumulo, cluster):
+    cluster.add_worker()
+    job = cumulo.submit(channel(time={"end": 2}))
+    before = cumulo("watch", job).stderr
+
+    cumulo("resume", job, "--end", 60)
+
+    after = cumulo("watch", job).stderr
+    assert "still drifts" in before
+    assert "still drifts" not in after
+    assert after.count("cells across") == 1
 
 
 def start_privately(cumulo, *arguments):

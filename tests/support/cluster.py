@@ -22,7 +22,8 @@ CIRCUMSTANCES = {
 
 def findings(results: Results) -> dict[str, Any]:
     """All that must not depend on how often a job was interrupted."""
-    files = (p for kind in ("csv", "vti", "pvd", "png") for p in results.folder.rglob(f"*.{kind}"))
+    kinds = ("csv", "vti", "vtp", "pvd", "png")
+    files = (p for kind in kinds for p in results.folder.rglob(f"*.{kind}"))
     found = {key: value for key, value in results.summary.items() if key not in CIRCUMSTANCES}
     return found | {str(p.relative_to(results.folder)): hash(p.read_bytes()) for p in files}
 
