@@ -78,6 +78,10 @@ v1::Output WithDefaults(v1::Output output) {
   return output;
 }
 
+double AverageFrom(const v1::Time& time) {
+  return time.has_average_from() ? time.average_from() : time.end() / 2;
+}
+
 std::vector<SeriesPlan> ListSeries(const v1::Case& spec, const Lattice& lattice) {
   const v1::Output output = WithDefaults(spec.output());
   std::vector<SeriesPlan> list;

@@ -31,6 +31,9 @@ struct SeriesPlan {
 // The settings of the field files, with their defaults filled in.
 v1::Output WithDefaults(v1::Output output);
 
+// Where the averaging window starts, in s.
+double AverageFrom(const v1::Time& time);
+
 // These are for a checked case.
 std::vector<SeriesPlan> ListSeries(const v1::Case& spec, const Lattice& lattice);
 View ViewOfMeans(const v1::Case& spec, const Lattice& lattice);

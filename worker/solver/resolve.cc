@@ -63,7 +63,7 @@ Axes ForceAxes(const v1::Case& spec) {
 v1::Case Resolve(v1::Case spec, const Plan& plan, const Outline& outline) {
   ResolveReference(spec, plan, outline);
   for (v1::Body& body : *spec.mutable_bodies()) ResolveBody(body);
-  if (!spec.time().has_average_from()) spec.mutable_time()->set_average_from(spec.time().end() / 2);
+  spec.mutable_time()->set_average_from(AverageFrom(spec.time()));
 
   *spec.mutable_output() = WithDefaults(spec.output());
 
