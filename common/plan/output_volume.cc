@@ -68,12 +68,17 @@ absl::StatusOr<double> MeanFileBytes(const v1::Case& spec, const Lattice& lattic
                                      "%.3g s; give a longer period or a lower count",
                                      phases.period() / phases.count(), time_step));
   }
-  int words = means.speed_percentiles_size() + (means.uncertainty() ? kFlowWords : 0);
+  const int uncertainties = means.uncertainty() ? kFlowWords : 0;
+  int words = means.speed_percentiles_size() + uncertainties;
+  if (means.uncertainty() && Holds(means, v1::MeanOutput::MEAN_SPEED)) ++words;
   for (const int mean : means.quantities()) {
     words += ComponentsOf(static_cast<v1::MeanOutput::Mean>(mean));
   }
   const View view = ViewOfMeans(spec, lattice);
-  return FileBytes(view, words) + phases.count() * FileBytes(view, kFlowWords);
+  const double window = spec.time().end() - AverageFrom(spec.time());
+  // A phase needs four samples for its uncertainty.
+  const int phase_words = kFlowWords + (window >= 3 * phases.period() ? uncertainties : 0);
+  return FileBytes(view, words) + phases.count() * FileBytes(view, phase_words);
 }
 
 }  // namespace

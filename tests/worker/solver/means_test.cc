@@ -158,19 +158,31 @@ TEST_P(MeansTest, PhaseMeansHoldTheWaveStill) {
 
 // The inflow swings about 0.5, and the outlet's pressure is 2000 times it.
 TEST_P(MeansTest, MeansFollowAWindkesselsPressure) {
-  const v1::Summary summary = Start(ParseCase(R"yaml(
+  constexpr char kPulsing[] = R"yaml(
 domain: {min: [0, 0], max: [0.5, 0.2], cell_size: 0.05, periodic: [y]}
 fluid: {density: 1, kinematic_viscosity: 0.05}
 boundaries:
   x_min: {inlet: {flow_rate: 0.5, modulation: "1 - 0.5 * cos(pi * t)"}}
-  x_max: {outlet: {windkessel: {proximal_resistance: 1000, distal_resistance: 1000, compliance: 1e-9}}}
-output: {means: {uncertainty: true, phases: {period: 2, count: 2}}}
-time: {end: 6, average_from: 2})yaml"));
-  EXPECT_NEAR(summary.boundaries().at("x_max").pressure().last(), 500, 5);
-  EXPECT_THAT(First().Values("pressure"), AllNear(1000, 5));
-  EXPECT_THAT(First().Values("pressure_uncertainty"), testing::Each(testing::Gt(50)));
+  x_max:
+    outlet: {windkessel: {proximal_resistance: 1000, distal_resistance: 1000, compliance: 1e-9}}
+output:
+  means: {quantities: [velocity, pressure, speed], uncertainty: true, phases: {period: 2, count: 2}}
+time: {end: 6, average_from: 2})yaml";
+  EXPECT_NEAR(Start(ParseCase(kPulsing)).boundaries().at("x_max").pressure().last(), 500, 5);
+  const MeanFile whole = First();
+  EXPECT_THAT(whole.Values("pressure"), AllNear(1000, 5));
+  EXPECT_THAT(whole.Values("pressure_uncertainty"), testing::Each(testing::Gt(50)));
+  // The flow is along x alone.
+  EXPECT_NEAR(whole.Values("speed_uncertainty")[0] / whole.Values("velocity_uncertainty")[0], 1,
+              1e-4);
+
+  Start(ParseCase(kPulsing, {"time.end=10"}));
   EXPECT_THAT(First("phases/0000.vti").Values("pressure"), AllNear(500, 5));
-  EXPECT_THAT(First("phases/0001.vti").Values("pressure"), AllNear(1500, 5));
+  const MeanFile peak = First("phases/0001.vti");
+  EXPECT_THAT(peak.Values("pressure"), AllNear(1500, 5));
+  // Each period is like the last.
+  EXPECT_THAT(peak.Values("pressure_uncertainty"), AllNear(0, 1));
+  EXPECT_THAT(peak.Values("velocity_uncertainty"), AllNear(0, 1e-3));
 }
 
 TEST_P(MeansTest, ASteadyRunsMeanIsItsLastFlow) {

@@ -52,7 +52,7 @@ class MeanFields : public Instrument {
 
   void Summarize(Ending ending, v1::Summary& summary) const override {
     window_.Summarize(ending, summary);
-    if (ending != Ending::kEndTime || !HasBatches()) return;
+    if (ending != Ending::kEndTime || !means_.HasBatches()) return;
     DriftTest test(means_.batches());
     for (int64_t cell = 0; cell < cells_->size(); ++cell) {
       for (int axis = 0; axis < 3; ++axis) test.Add(means_.BatchesOf(cell, 1 + axis));
@@ -75,8 +75,6 @@ class MeanFields : public Instrument {
   }
 
  private:
-  bool HasBatches() const { return means_.batches() >= BatchMeans::kFewest; }
-
   void Restart() {
     means_.Restart(asked_.uncertainty() ? window_.BatchSamples() : 0);
     if (histograms_.size() > 0) rig_.device.Clear(histograms_.data(), histograms_.bytes());
@@ -87,7 +85,7 @@ class MeanFields : public Instrument {
     for (int i = 0; i < asked_.quantities_size(); ++i) quantities[i] = asked_.quantities(i);
     const v1::Statistic level = window_.PressureLevel();
     Image image = MeanImage(rig_, *cells_, means_, quantities, level.mean());
-    if (HasBatches()) AddUncertainties(rig_, *cells_, means_, level.uncertainty(), image);
+    if (means_.HasBatches()) AddUncertainties(rig_, *cells_, means_, level.uncertainty(), image);
     AddPercentiles(rig_, *cells_, CopyOf(histograms_), image);
     const int64_t last = window_.start() + (means_.samples() - 1) * window_.interval();
     image.notes["first_time"] = rig_.setup.plan.TimeOf(window_.start());

@@ -79,8 +79,12 @@ void AddUncertainties(const Rig& rig, const CellList& cells, const RunningMeans&
   const HalfWidth half_width(means.samples(), means.batch_samples());
   const std::span<float> velocity = image.Add("velocity_uncertainty", 3).values;
   const std::span<float> pressure = image.Add("pressure_uncertainty", 1).values;
+  const MeanWords words = means.words();
+  std::span<float> speed;
+  if (words.speed) speed = image.Add("speed_uncertainty", 1).values;
   cells.ForEach([&](int64_t cell, int64_t place) {
     const auto of = [&](int word) { return half_width.Of(means.BatchesOf(cell, word)); };
+    if (words.speed) speed[place] = of(words.speed_word()) * scale.speed;
     pressure[place] = rig.setup.plan.units.PressureChange(of(0)) + level_uncertainty;
     for (int axis = 0; axis < 3; ++axis) {
       velocity[3 * place + axis] = of(1 + axis) * scale.OfWord(1 + axis);

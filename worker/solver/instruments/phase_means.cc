@@ -20,7 +20,10 @@ class PhaseMeans : public Instrument {
         steps_apart_(
             std::clamp(asked_.period() / asked_.count() / rig.setup.plan.units.time, 1., 1e17)),
         cells_(std::move(cells)),
-        window_(rig, "phases.pvd", cells_->Describe() + asked_.SerializeAsString(), 1) {
+        window_(rig, "phases.pvd",
+                absl::StrCat(cells_->Describe(), asked_.SerializeAsString(),
+                             batched() ? " batches " : ""),
+                1) {
     phases_.reserve(asked_.count());
     for (int i = 0; i < asked_.count(); ++i)
       phases_.emplace_back(rig.device, cells_->ids(), MeanWords{});
@@ -32,7 +35,13 @@ class PhaseMeans : public Instrument {
 
   void Launch() override {
     const Level& level = rig_.level;
-    phases_[InstantAfter(level.step() - 1) % asked_.count()].Add(level.state(), level.force());
+    RunningMeans& phase = phases_[InstantAfter(level.step() - 1) % asked_.count()];
+    if (phase.samples() == 0 && batched()) {
+      const double periods =
+          static_cast<double>(rig_.setup.plan.steps - level.step()) / steps_apart_ / asked_.count();
+      phase.Restart(std::max<int64_t>(1, static_cast<int64_t>(periods + 1) / BatchMeans::kUsual));
+    }
+    phase.Add(level.state(), level.force());
   }
 
   absl::Status WriteResults(Ending ending) override {
@@ -40,11 +49,7 @@ class PhaseMeans : public Instrument {
     FieldSeries series(rig_.results.folder(), "phases");
     for (int i = 0; i < asked_.count(); ++i) {
       if (phases_[i].samples() == 0) continue;
-      CUMULO_RETURN_IF_ERROR(
-          series.Add(asked_.period() * i / asked_.count(),
-                     MeanImage(rig_, *cells_, phases_[i],
-                               {v1::MeanOutput::MEAN_VELOCITY, v1::MeanOutput::MEAN_PRESSURE},
-                               PressureLevelOf(i))));
+      CUMULO_RETURN_IF_ERROR(series.Add(asked_.period() * i / asked_.count(), MakeImage(i)));
     }
     return absl::OkStatus();
   }
@@ -84,15 +89,28 @@ class PhaseMeans : public Instrument {
     return instant;
   }
 
-  double PressureLevelOf(int phase) const {
+  bool batched() const { return rig_.setup.resolved.output().means().uncertainty(); }
+
+  Image MakeImage(int phase) const {
+    const RunningMeans& means = phases_[phase];
+    const int64_t batch = means.batch_samples();
     int64_t instant = InstantAfter(window_.start() - 1);
     while (instant % asked_.count() != phase) ++instant;
-    const int64_t samples = phases_[phase].samples();
-    double sum = 0;
-    for (int64_t i = 0; i < samples; ++i, instant += asked_.count()) {
-      sum += rig_.results.PressureLevelAt(rig_.setup.plan.TimeOf(StepOf(instant)));
+    double level_sum = 0;
+    BatchMeans levels;
+    for (int64_t count = 1; count <= means.samples(); ++count, instant += asked_.count()) {
+      level_sum += rig_.results.PressureLevelAt(rig_.setup.plan.TimeOf(StepOf(instant)));
+      if (batch > 0 && count % batch == 0) {
+        levels.Add(count / batch - 1, level_sum / static_cast<double>(batch));
+      }
     }
-    return sum / static_cast<double>(samples);
+    Image image = MeanImage(rig_, *cells_, means,
+                            {v1::MeanOutput::MEAN_VELOCITY, v1::MeanOutput::MEAN_PRESSURE},
+                            level_sum / static_cast<double>(means.samples()));
+    if (means.HasBatches()) {
+      AddUncertainties(rig_, *cells_, means, HalfWidth(means.samples(), batch).Of(levels), image);
+    }
+    return image;
   }
 
   Rig rig_;

@@ -74,9 +74,8 @@ RunningMeans::Means RunningMeans::SumsOf(int64_t cell, std::span<const float> bl
   if (samples == 0) return sums;
   const auto count = static_cast<double>(samples);
   for (int word = 0; word < words_.count(); ++word) {
-    const bool is_mean = word < MeanWords::kFlow || word == words_.speed_word();
     sums[word] =
-        (is_mean ? count : 1) * block[PlaceInTiles(cell, words_.count()) + word * kListTile];
+        (IsMean(word) ? count : 1) * block[PlaceInTiles(cell, words_.count()) + word * kListTile];
   }
   if (words_.products) AddProducts(1 / count, sums);
   return sums;
@@ -85,7 +84,7 @@ RunningMeans::Means RunningMeans::SumsOf(int64_t cell, std::span<const float> bl
 void RunningMeans::AllocateSums() {
   if (samples() < counts_.block_samples() || !sums_.empty()) return;
   sums_ = HostArray<double>(block_.size());
-  if (batch_samples() > 0) batches_ = HostArray<BatchMeans>(cells_.size() * MeanWords::kFlow);
+  if (batch_samples() > 0) batches_ = HostArray<BatchMeans>(PlaceOfBatches(cells_.size(), 0));
 }
 
 void RunningMeans::EndBlock() {
@@ -98,9 +97,10 @@ void RunningMeans::EndBlock() {
     const Means more = SumsOf(static_cast<int64_t>(cell), block, counts_.block_samples());
     double* sums = &sums_[cell * words_.count()];
     for (int word = 0; word < words_.count(); ++word) sums[word] += more[word];
-    for (int word = 0; ends_batch && word < MeanWords::kFlow; ++word) {
-      batches_[cell * MeanWords::kFlow + word].Add(
-          batch, sums[word] / static_cast<double>(batch_samples()));
+    for (int word = 0; ends_batch && word < words_.count(); ++word) {
+      if (!IsMean(word)) continue;
+      batches_[PlaceOfBatches(cell, word)].Add(batch,
+                                               sums[word] / static_cast<double>(batch_samples()));
     }
   });
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string>
 
@@ -38,15 +39,21 @@ class RunningMeans {
   // The block under way, which Of needs.
   HostArray<float> Download() const;
   Means Of(int64_t cell, std::span<const float> block) const;
-  // Of the density or a velocity component, once there is a whole batch.
+  bool HasBatches() const { return batches() >= BatchMeans::kFewest; }
+  // Of the density, a velocity component or the speed, once there is a whole batch.
   const BatchMeans& BatchesOf(int64_t cell, int word) const {
-    return batches_[cell * MeanWords::kFlow + word];
+    return batches_[PlaceOfBatches(cell, word)];
   }
 
   void Save(const std::string& name, CheckpointWriter& writer) const;
   absl::Status Load(const std::string& name, const CheckpointReader& reader);
 
  private:
+  // The products have none.
+  size_t PlaceOfBatches(size_t cell, int word) const {
+    return cell * MeanWords{.speed = words_.speed}.count() + std::min(word, MeanWords::kFlow);
+  }
+  bool IsMean(int word) const { return word < MeanWords::kFlow || word == words_.speed_word(); }
   // Of the values and of their plain products, in a block of `samples`.
   Means SumsOf(int64_t cell, std::span<const float> block, int64_t samples) const;
   void AllocateSums();
