@@ -4,6 +4,7 @@ project(cumulo VERSION 0.1.0 LANGUAGES C CXX)
 option(CUMULO_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(CUMULO_TESTS "Build the tests and benchmarks" ON)
 option(CUMULO_FUZZ "Link the fuzz targets to libFuzzer; see the preset fuzz" OFF)
+set(CUMULO_KERNEL_FLAGS "" CACHE STRING "More compiler flags for the CPU kernels, as a list")
 option(CUMULO_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Toolchain.cmake)

@@ -11,7 +11,7 @@ function(cpu_kernels name arch)
   target_link_libraries(${target} PRIVATE xsimd)
   target_compile_definitions(${target} PRIVATE CUMULO_SET=${name} "CUMULO_ARCH=${arch}")
   # Optimised in every build type: they rely on inlining.
-  target_compile_options(${target} PRIVATE -O2 -fno-math-errno ${ARGN})
+  target_compile_options(${target} PRIVATE -O2 -fno-math-errno ${ARGN} ${CUMULO_KERNEL_FLAGS})
   target_sources(cumulo_kernels PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <fstream>
 #include <limits>
+#include <new>
 #include <optional>
 #include <string>
 
@@ -22,6 +23,21 @@ std::optional<size_t> ReadNumber(const char* path, const std::string& key = "") 
   return file >> number ? std::optional(number) : std::nullopt;
 }
 
+#ifdef __SANITIZE_ADDRESS__
+// AddressSanitizer sees no overrun of mapped memory.
+constexpr std::align_val_t kPageAlignment{4096};
+void* MapPages(size_t bytes) { return operator new(bytes, kPageAlignment); }
+void UnmapPages(void* memory, size_t /*bytes*/) { operator delete(memory, kPageAlignment); }
+#else
+void* MapPages(size_t bytes) {
+  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  madvise(memory, bytes, MADV_HUGEPAGE);
+  return memory;
+}
+void UnmapPages(void* memory, size_t bytes) { munmap(memory, bytes); }
+#endif
+
 }  // namespace
 
 size_t FreeHostBytes() {
@@ -35,9 +51,7 @@ size_t FreeHostBytes() {
 }
 
 void* AllocateHost(size_t bytes) {
-  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) throw std::bad_alloc();
-  madvise(memory, bytes, MADV_HUGEPAGE);
+  void* memory = MapPages(bytes);
   constexpr size_t kHugePage = 2 << 20;
   tbb::parallel_for(size_t{0}, bytes, kHugePage, [&](size_t first) {
     std::memset(static_cast<char*>(memory) + first, 0, std::min(kHugePage, bytes - first));
@@ -45,6 +59,6 @@ void* AllocateHost(size_t bytes) {
   return memory;
 }
 
-void FreeHost(void* memory, size_t bytes) noexcept { munmap(memory, bytes); }
+void FreeHost(void* memory, size_t bytes) noexcept { UnmapPages(memory, bytes); }
 
 }  // namespace cumulo
