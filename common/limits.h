@@ -23,6 +23,13 @@ inline constexpr size_t kMostBodies = 10'000;
 inline constexpr size_t kMostProbes = 10'000;
 inline constexpr size_t kMostParameters = 256;
 
+inline constexpr size_t kMostZones = 1000;
+// In one cell. Each takes a launch of its own.
+inline constexpr int kMostOverlappingZones = 16;
+// A street's points, and its places for a vehicle, which FP32 must tell apart finely.
+inline constexpr size_t kMostStreetPoints = 1000;
+inline constexpr int kMostStreetSites = 10'000;
+
 // In bytes: the name of a case, body or probe; a parameter's; any other text, such as a path.
 inline constexpr size_t kLongestName = 256;
 inline constexpr size_t kLongestParameterName = 64;

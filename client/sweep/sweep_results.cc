@@ -64,7 +64,9 @@ std::vector<Quantity> QuantitiesOf(const SweepResults& sweep) {
   Collect(sweep.jobs, &v1::Summary::bodies,
           {"drag_coefficient", "lift_coefficient", "side_coefficient", "roll_coefficient",
            "pitch_coefficient", "yaw_coefficient", "strouhal", "force_x", "force_y", "force_z",
-           "moment_x", "moment_y", "moment_z"},
+           "moment_x", "moment_y", "moment_z", "thrust", "torque", "power"},
+          quantities);
+  Collect(sweep.jobs, &v1::Summary::zones, {"power", "flow_rate", "force_x", "force_y", "force_z"},
           quantities);
   Collect(sweep.jobs, &v1::Summary::probes, {"pressure", "velocity_x", "velocity_y", "velocity_z"},
           quantities);

@@ -63,6 +63,12 @@ std::string CheckedBodies(const v1::Job& job) {
     const auto body = job.summary().bodies().find(given.name());
     if (body != job.summary().bodies().end()) AddCheckedBody(given, body->second, table);
   }
+  for (const v1::Zone& given : job.case_().zones()) {
+    const auto zone = job.summary().zones().find(given.name());
+    if (zone == job.summary().zones().end()) continue;
+    table.Add({});
+    table.Add({given.name(), absl::StrFormat("a zone of %.5g m^3", zone->second.volume())});
+  }
   return table.ToString();
 }
 

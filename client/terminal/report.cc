@@ -12,7 +12,7 @@
 namespace cumulo {
 namespace {
 
-// The most bodies, and the most probes, that are shown.
+// The most bodies, zones or probes that are shown.
 constexpr int kMostShown = 10;
 
 std::string Number(double value) { return absl::StrFormat("%#.5g", value + 0.0); }
@@ -79,19 +79,33 @@ void AddStatistic(const std::string& name, const v1::Statistic& statistic, Table
              Number(statistic.min()), Number(statistic.max())});
 }
 
+std::vector<std::string> HeadingsOf(const std::string& name, const v1::Statistic& any) {
+  if (!any.has_mean()) return {name, "last"};
+  return {name, "mean", "+/- (95%)", "min", "max"};
+}
+
+// That on a body or a zone.
+template <class Loaded>
+void AddForce(const Loaded& loaded, bool is_3d, Table& table) {
+  const std::string unit = is_3d ? " (N)" : " (N/m)";
+  AddStatistic("force x" + unit, loaded.force_x(), table);
+  AddStatistic("force y" + unit, loaded.force_y(), table);
+  if (is_3d) AddStatistic("force z" + unit, loaded.force_z(), table);
+}
+
 void AddBody(const std::string& name, const v1::BodySummary& body, bool is_3d, Table& table) {
-  table.Add(body.force_x().has_mean()
-                ? std::vector<std::string>{name, "mean", "+/- (95%)", "min", "max"}
-                : std::vector<std::string>{name, "last"});
+  table.Add(HeadingsOf(name, body.force_x()));
   if (body.has_drag_coefficient()) {
     AddStatistic("drag coefficient", body.drag_coefficient(), table);
     AddStatistic("lift coefficient", body.lift_coefficient(), table);
     if (is_3d) AddStatistic("side coefficient", body.side_coefficient(), table);
   }
-  const std::string unit = is_3d ? " (N)" : " (N/m)";
-  AddStatistic("force x" + unit, body.force_x(), table);
-  AddStatistic("force y" + unit, body.force_y(), table);
-  if (is_3d) AddStatistic("force z" + unit, body.force_z(), table);
+  AddForce(body, is_3d, table);
+  if (body.has_power()) {
+    if (is_3d) AddStatistic("thrust (N)", body.thrust(), table);
+    AddStatistic(is_3d ? "torque (N m)" : "torque (N m/m)", body.torque(), table);
+    AddStatistic(is_3d ? "power (W)" : "power (W/m)", body.power(), table);
+  }
   if (body.has_strouhal()) table.Add({"  Strouhal number", Number(body.strouhal())});
 }
 
@@ -113,6 +127,34 @@ std::string Bodies(const v1::Job& job) {
     AddBody(name, body->second, Is3d(job), table);
   }
   return table.ToString() + Remainder(given.size(), "bodies");
+}
+
+std::string Zones(const v1::Job& job) {
+  const auto& given = job.case_().zones();
+  Table table(1);
+  for (int i = 0; i < given.size() && i < kMostShown; ++i) {
+    const auto found = job.summary().zones().find(given[i].name());
+    if (found == job.summary().zones().end() || !found->second.has_power()) return "";
+    const v1::ZoneSummary& zone = found->second;
+    table.Add({});
+    table.Add(HeadingsOf(given[i].name(), zone.power()));
+    AddForce(zone, Is3d(job), table);
+    AddStatistic(Is3d(job) ? "power (W)" : "power (W/m)", zone.power(), table);
+    if (zone.has_flow_rate()) {
+      AddStatistic(Is3d(job) ? "flow rate (m^3/s)" : "flow rate (m^2/s)", zone.flow_rate(), table);
+    }
+  }
+  return table.ToString() + Remainder(given.size(), "zones");
+}
+
+std::string HeldFlow(const v1::Summary& summary) {
+  if (!summary.has_flow_control()) return "";
+  Table table(1);
+  table.Add({});
+  table.Add(HeadingsOf("flow control", summary.flow_control().acceleration()));
+  AddStatistic("acceleration (m/s^2)", summary.flow_control().acceleration(), table);
+  AddStatistic("bulk velocity (m/s)", summary.flow_control().bulk_velocity(), table);
+  return table.ToString();
 }
 
 std::string Probes(const v1::Job& job) {
@@ -142,7 +184,7 @@ std::string Probes(const v1::Job& job) {
 std::string DescribeJob(const v1::Job& job) {
   // The numbers of a failed job would pass for results.
   if (job.summary().state() == v1::Summary::FAILED) return Overview(job);
-  return Overview(job) + Bodies(job) + Probes(job);
+  return Overview(job) + Bodies(job) + Zones(job) + HeldFlow(job.summary()) + Probes(job);
 }
 
 std::string DescribeState(const v1::Job& job) {

@@ -4,13 +4,16 @@ cumulo_library(case
     check.cc
     check_boundary.cc
     check_encoding.cc
+    check_forcing.cc
     check_gauges.cc
     check_output.cc
     check_solver.cc
     check_limits.cc
     csv.cc
     document.cc
+    forcing_defaults.cc
     formula.cc
+    frame.cc
     modulation.cc
     override.cc
     point_sets.cc

@@ -12,6 +12,7 @@
 
 #include "common/case/check_boundary.h"
 #include "common/case/check_encoding.h"
+#include "common/case/check_forcing.h"
 #include "common/case/check_gauges.h"
 #include "common/case/check_limits.h"
 #include "common/case/check_output.h"
@@ -25,8 +26,6 @@ namespace cumulo {
 namespace {
 
 constexpr double kWholeCellTolerance = 1e-6;
-// The cosine between directions that count as perpendicular; four digits of each are enough.
-constexpr double kRightAngleTolerance = 1e-3;
 constexpr size_t kDigestDigits = 64;
 
 class Checker : Rules {
@@ -188,33 +187,12 @@ class Checker : Rules {
     }
   }
 
-  template <class Shape>
-  void CheckRound(const Shape& shape, const std::string& field) {
-    Vector(shape.center().size(), field + ".center");
-    RequiredPositive(shape.has_radius(), shape.radius(), field + ".radius", "m");
-  }
-
   void CheckShape(const v1::Body& body, const std::string& field) {
-    switch (body.shape_case()) {
-      case v1::Body::kSphere:
-        return CheckRound(body.sphere(), field + ".sphere");
-      case v1::Body::kCylinder:
-        return CheckCylinder(body.cylinder(), field + ".cylinder");
-      case v1::Body::kBox:
-        return Corners(body.box().min(), body.box().max(), field + ".box");
-      case v1::Body::kMesh:
-        return CheckMesh(body.mesh(), field + ".mesh");
-      case v1::Body::kVoxels:
-        return CheckVoxels(body.voxels(), field + ".voxels");
-      case v1::Body::SHAPE_NOT_SET:
-        Require(false, field, "has no shape; give a sphere, cylinder, box, mesh or voxels");
-    }
-  }
-
-  void CheckCylinder(const v1::Cylinder& cylinder, const std::string& field) {
-    CheckRound(cylinder, field);
-    Direction(cylinder.axis(), field + ".axis");
-    if (cylinder.has_length()) Positive(cylinder.length(), field + ".length");
+    Require(body.shape_case() != v1::Body::SHAPE_NOT_SET, field,
+            "has no shape; give a sphere, cylinder, box, mesh or voxels");
+    SimpleShape(body, field);
+    if (body.has_mesh()) CheckMesh(body.mesh(), field + ".mesh");
+    if (body.has_voxels()) CheckVoxels(body.voxels(), field + ".voxels");
   }
 
   void Digest(const std::string& digest, const std::string& owner) {
@@ -255,22 +233,14 @@ class Checker : Rules {
     SpatialVector(mesh.translate(), field + ".translate");
   }
 
-  Vec3 ForceDirection(const Numbers& vector, const std::string& field) {
-    Direction(vector, field);
-    const Vec3 direction = Vec3::From(vector);
-    Require(dimensions_ == 3 || direction.z == 0, field, "must lie in the x-y plane of a 2D case");
-    return direction;
-  }
-
   void CheckReference() {
     const v1::Reference& reference = spec_.reference();
     if (reference.has_velocity()) Positive(reference.velocity(), "reference.velocity");
     if (reference.has_length()) Positive(reference.length(), "reference.length");
     if (reference.has_area()) Positive(reference.area(), "reference.area");
-    const Vec3 drag = ForceDirection(reference.drag_direction(), "reference.drag_direction");
-    const Vec3 lift = ForceDirection(reference.lift_direction(), "reference.lift_direction");
-    Require(std::abs(Dot(drag, lift)) <= kRightAngleTolerance * Norm(drag) * Norm(lift),
-            "reference.lift_direction", "must be perpendicular to drag_direction");
+    const Vec3 drag = DirectionInPlane(reference.drag_direction(), "reference.drag_direction");
+    const Vec3 lift = DirectionInPlane(reference.lift_direction(), "reference.lift_direction");
+    Perpendicular(lift, drag, "reference.lift_direction", "drag_direction");
     OptionalVector(reference.moment_center().size(), "reference.moment_center");
   }
 
@@ -323,6 +293,7 @@ absl::Status CheckCase(const v1::Case& spec) {
   CUMULO_RETURN_IF_ERROR(CheckEncoding(spec));
   CUMULO_RETURN_IF_ERROR(Checker(spec).Check());
   CUMULO_RETURN_IF_ERROR(CheckSolver(spec));
+  CUMULO_RETURN_IF_ERROR(CheckForcing(spec));
   return CheckGauges(spec);
 }
 

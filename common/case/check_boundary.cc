@@ -37,10 +37,6 @@ class BoundaryChecker : Rules {
   }
 
  private:
-  void NotNegative(double number, const std::string& field) {
-    Require(number >= 0, field, "cannot be negative, but is " + ShortestText(number));
-  }
-
   void CheckWall(const v1::Wall& wall, const std::string& field) {
     OptionalVector(wall.velocity().size(), field + ".velocity");
     NotNegative(wall.roughness_length(), field + ".roughness_length");
@@ -54,14 +50,7 @@ class BoundaryChecker : Rules {
     Require(!wall.has_modulation() || wall.has_rotation() || !wall.velocity().empty(),
             field + ".modulation",
             "has no motion to act on; give the wall a velocity or a rotation");
-    if (!wall.has_rotation()) return;
-    const v1::Spin& spin = wall.rotation();
-    Require(spin.has_rpm(), field + ".rotation.rpm", "is missing; give the turns a minute");
-    SpatialVector(spin.center(), field + ".rotation.center");
-    Direction(spin.axis(), field + ".rotation.axis");
-    const Vec3 axis = Vec3::From(spin.axis());
-    Require(dimensions_ == 3 || (axis.x == 0 && axis.y == 0), field + ".rotation.axis",
-            "must be z in a 2D case");
+    if (wall.has_rotation()) Turning(wall.rotation(), field + ".rotation");
   }
 
   void CheckInlet(const v1::Inlet& inlet, const std::string& field) {

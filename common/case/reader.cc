@@ -73,7 +73,7 @@ absl::Status ExpandList(YamlNode& node, const FieldDescriptor& field, const std:
   const auto add = [&node](const std::string& text) {
     node.children.push_back({YamlNode::Kind::kScalar, "", text, node.place, {}});
   };
-  if (node.kind == YamlNode::Kind::kScalar && field.enum_type()) {
+  if (node.kind == YamlNode::Kind::kScalar && (field.enum_type() || TakesOneForAll(field))) {
     add(node.text);
   } else if (IsDirection(field)) {
     absl::string_view word = node.text;
@@ -159,8 +159,9 @@ class Reader {
     const Descriptor& type = *message.GetDescriptor();
     if (node.kind == YamlNode::Kind::kScalar && TakesBareWord(type)) node.ExpandBareWord();
     if (const FieldDescriptor* main = MainFieldOf(type);
-        main && node.kind == YamlNode::Kind::kScalar) {
-      return ReadValue(node, *main, path, message);
+        main &&
+        node.kind == (main->is_repeated() ? YamlNode::Kind::kList : YamlNode::Kind::kScalar)) {
+      return ReadField(node, *main, path, message);
     }
     if (node.kind != YamlNode::Kind::kMap && node.kind != YamlNode::Kind::kNull) {
       const std::string keys = ListInWords(KeysOf(type), "or");

@@ -7,7 +7,6 @@
 
 #include "common/case/faces.h"
 #include "common/case/wording.h"
-#include "common/vec3.h"
 
 namespace cumulo {
 
@@ -20,6 +19,10 @@ bool Rules::Require(bool holds, const std::string& field, const std::string& mes
 
 void Rules::Positive(double number, const std::string& field) {
   Require(number > 0, field, "must be above zero, but is " + ShortestText(number));
+}
+
+void Rules::NotNegative(double number, const std::string& field) {
+  Require(number >= 0, field, "cannot be negative, but is " + ShortestText(number));
 }
 
 void Rules::RequiredPositive(bool given, double number, const std::string& field,
@@ -51,6 +54,21 @@ void Rules::Direction(const Numbers& vector, const std::string& field) {
   SpatialVector(vector, field);
   Require(vector.empty() || std::isnormal(Norm(Vec3::From(vector))), field,
           "must point somewhere; give x, y, z or a vector with a length near 1");
+}
+
+Vec3 Rules::DirectionInPlane(const Numbers& vector, const std::string& field) {
+  Direction(vector, field);
+  const Vec3 direction = Vec3::From(vector);
+  Require(dimensions_ == 3 || direction.z == 0, field, "must lie in the x-y plane of a 2D case");
+  return direction;
+}
+
+void Rules::Perpendicular(const Vec3& vector, const Vec3& other, const std::string& field,
+                          const std::string& other_name) {
+  // The cosine between directions that count as perpendicular; four digits of each are enough.
+  constexpr double kTolerance = 1e-3;
+  Require(std::abs(Dot(vector, other)) <= kTolerance * Norm(vector) * Norm(other), field,
+          "must be perpendicular to " + other_name);
 }
 
 void Rules::Corners(const Numbers& min, const Numbers& max, const std::string& field) {

@@ -6,6 +6,8 @@
 #include <numbers>
 
 #include "common/case/faces.h"
+#include "common/case/forcing_defaults.h"
+#include "common/case/frame.h"
 #include "common/case/velocity_profile.h"
 #include "common/case/wording.h"
 
@@ -136,9 +138,11 @@ void DefaultSpin(v1::Body& body, int dimensions) {
 absl::StatusOr<v1::Case> SpellOutSurroundings(v1::Case spec) {
   if (spec.has_wind()) ApplyWind(spec);
   for (int face = 0; face < kFaces; ++face) {
-    if (FaceOf(spec, face).has_far_field()) CUMULO_RETURN_IF_ERROR(SettleFarField(spec, face));
+    if (!FaceOf(spec, face).has_far_field() || Frame::Of(spec).Sweeps(face)) continue;
+    CUMULO_RETURN_IF_ERROR(SettleFarField(spec, face));
   }
   for (v1::Body& body : *spec.mutable_bodies()) DefaultSpin(body, Dimensions(spec));
+  SpellOutForcing(spec);
   return spec;
 }
 

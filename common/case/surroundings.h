@@ -6,8 +6,8 @@
 namespace cumulo {
 
 // Spells out the surroundings of a checked case: the faces, initial flow and reference values that
-// its wind sets, the inlets and outlets among its far fields, and the axes of its turning walls. A
-// second call changes nothing.
+// its wind sets, the inlets and outlets among its far fields, the axes of its turning walls, and
+// the defaults of its forcing. A second call changes nothing.
 absl::StatusOr<v1::Case> SpellOutSurroundings(v1::Case spec);
 
 }  // namespace cumulo

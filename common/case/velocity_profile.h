@@ -16,6 +16,14 @@ class VelocityProfile {
                                             const Parameters& parameters, const std::string& field,
                                             const Vec3& inward, double area);
 
+  // A rigid rotation, in radians a second.
+  static VelocityProfile Turning(const Vec3& spin, const Vec3& center) {
+    VelocityProfile profile;
+    profile.spin_ = spin;
+    profile.spin_center_ = center;
+    return profile;
+  }
+
   // Whether it is the same everywhere.
   bool constant() const;
   // It may be NaN or infinite.

@@ -37,11 +37,9 @@ bool TakesBareWord(const google::protobuf::Descriptor& type) {
 }
 
 const google::protobuf::FieldDescriptor* MainFieldOf(const google::protobuf::Descriptor& type) {
-  static const std::map<std::string, std::string> main_fields = {{"Modulation", "formula"},
-                                                                 {"StartFrom", "source"},
-                                                                 {"SurfaceOutput", "name"},
-                                                                 {"Table", "file"},
-                                                                 {"WindProfile", "formula"}};
+  static const std::map<std::string, std::string> main_fields = {
+      {"Modulation", "formula"}, {"Point", "at"},   {"StartFrom", "source"},
+      {"SurfaceOutput", "name"}, {"Table", "file"}, {"WindProfile", "formula"}};
   const auto found = main_fields.find(type.name());
   return found == main_fields.end() ? nullptr : type.FindFieldByName(found->second);
 }
@@ -53,6 +51,10 @@ bool HoldsFormulas(const google::protobuf::FieldDescriptor& field) {
 bool IsDirection(const google::protobuf::FieldDescriptor& field) {
   return field.name() == "axis" || field.name() == "normal" ||
          absl::EndsWith(field.name(), "_direction");
+}
+
+bool TakesOneForAll(const google::protobuf::FieldDescriptor& field) {
+  return field.containing_type()->name() == "Porous" && !IsDirection(field);
 }
 
 bool IsPlanned(const std::string& scope, const std::string& word) {

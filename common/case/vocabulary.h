@@ -26,6 +26,9 @@ bool HoldsFormulas(const google::protobuf::FieldDescriptor& field);
 // Whether the field is a direction, which can be written as `x` or `-z`.
 bool IsDirection(const google::protobuf::FieldDescriptor& field);
 
+// Whether the field is a list by direction, for which one number can stand.
+bool TakesOneForAll(const google::protobuf::FieldDescriptor& field);
+
 // Whether `word` is reserved for a feature that is not built yet. `scope` is the name of the
 // message for a key, and of the enum for a value.
 bool IsPlanned(const std::string& scope, const std::string& word);

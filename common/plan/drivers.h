@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/case/formula.h"
+#include "common/plan/forcing.h"
 #include "common/plan/ports.h"
 
 namespace cumulo {
@@ -48,6 +49,7 @@ struct Drivers {
   // The boundaries that set a pressure, and the far fields.
   int outlets = 0;
   int far_fields = 0;
+  InnerDrivers inner;
 
   // Whether any boundary holds the pressure. If none does, its mean counts as 0.
   bool open() const { return outlets + far_fields > 0; }

@@ -2,3 +2,4 @@ include(${PROJECT_SOURCE_DIR}/cmake/Pytest.cmake)
 
 cumulo_pytest(test_laminar.py slow)
 cumulo_pytest(test_on_gpu.py gpu)
+cumulo_pytest(test_forcing.py gpu)

@@ -71,7 +71,37 @@ void ShapeInflow(const v1::Case& spec, const Plan& plan, const Shape* vessel, co
   condition.driven = condition.modes() > 1 || inlet.has_turbulence();
 }
 
+// Bodies turn with a frame unless they have a motion of their own, and faces do not.
+void PlaceInFrame(const v1::Case& spec, const Surface& surface, Condition& condition) {
+  const Frame frame = Frame::Of(spec);
+  if (!frame.converts || surface.is_opening() || surface.rule == Rule::kSlip) return;
+  if (!surface.plane && IsCarried(surface.boundary)) {
+    condition.velocity = VelocityProfile::Turning(frame.spin(), frame.center);
+    return;
+  }
+  if (surface.plane && condition.port.area == 0) return;
+  condition.frame = frame;
+  condition.moving = true;
+  condition.driven = surface.rule != Rule::kWall || surface.boundary.wall().has_modulation();
+  // A far field's outer cell takes the mean of the inner cell's velocity and the stream's. For that
+  // to be the room's motion at its own place, the stream's is taken a cell beyond it.
+  if (surface.boundary.has_far_field()) {
+    condition.lead = 1.5 * spec.domain().cell_size() * surface.plane->normal;
+  }
+  condition.cross_wind = frame.LookOf(condition.velocity, spec.domain()) == Frame::Look::kCrossWind;
+}
+
 }  // namespace
+
+Vec3 Condition::VelocityAt(int mode, const Vec3& point) {
+  if (!frame) return (duct ? duct->At(mode, point) : 1) * velocity(point);
+  if (!driven) return velocity(point) - frame->VelocityAt(point);
+  if (mode == kRoom) return -1 * frame->VelocityAt(point + lead);
+  const Vec3 given = velocity(point);
+  const Vec3 along = Dot(given, frame->axis) * frame->axis;
+  if (mode == kSteady) return cross_wind ? along : given;
+  return mode == kCosine ? given - along : Cross(given, frame->axis);
+}
 
 absl::StatusOr<std::vector<Condition>> MakeConditions(const v1::Case& spec, const Plan& plan,
                                                       const Scene& scene, const CutLinks& cut,
@@ -96,6 +126,9 @@ absl::StatusOr<std::vector<Condition>> MakeConditions(const v1::Case& spec, cons
     if (surface.rule != Rule::kInlet) continue;
     ShapeInflow(spec, plan, surface.is_opening() ? scene.shapes[surface.body].get() : nullptr, cut,
                 patch, condition);
+  }
+  for (size_t patch = 0; patch < surfaces.size(); ++patch) {
+    PlaceInFrame(spec, surfaces[patch], conditions[patch]);
   }
   return conditions;
 }

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "common/case/velocity_profile.h"
+#include "common/case/frame.h"
 #include "common/plan/plan.h"
 #include "worker/grid/cut_links.h"
 #include "worker/grid/duct_flow.h"
@@ -20,17 +20,28 @@ struct Condition {
   bool moving = false;
   // Whether its velocity changes in time by more than a factor.
   bool driven = false;
+  // As the case measures it, which in a rotating frame is at rest.
   VelocityProfile velocity;
+  // The rotating frame, if the patch does not turn with it. A driven patch then has FrameModes.
+  std::optional<Frame> frame;
+  bool cross_wind = false;
+  // From a point of the patch to where the room's motion is taken, in m.
+  Vec3 lead;
   // If set, its modes shape the velocity.
   std::shared_ptr<const DuctFlow> duct;
   // What an inlet's links must bring in all, in m^3/s, if the case says.
   std::optional<double> flow_rate;
 
-  int modes() const { return duct ? duct->modes() : 1; }
-  // In m/s.
-  Vec3 VelocityAt(int mode, const Vec3& point) {
-    return (duct ? duct->At(mode, point) : 1) * velocity(point);
+  // What looks steady from the frame; the room's motion past it; and, of a cross wind, the parts
+  // that go with the cosine and the sine of the frame's angle.
+  enum FrameMode { kSteady, kRoom, kCosine, kSine };
+
+  int modes() const {
+    if (frame && driven) return 1 + (cross_wind ? kSine : kRoom);
+    return duct ? duct->modes() : 1;
   }
+  // On the lattice, in m/s.
+  Vec3 VelocityAt(int mode, const Vec3& point);
 };
 
 // By patch, as are `surfaces` and `ports`.

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <map>
 
-#include "common/case/velocity_profile.h"
+#include "common/case/frame.h"
 
 namespace cumulo {
 namespace {
@@ -20,16 +20,23 @@ struct Motion {
   double through_squared = 0, speed_squared = 0;
 };
 
-absl::Status CheckMotion(const v1::Body& body, const Surface& surface, const Motion& motion) {
+absl::Status CheckMotion(const v1::Body& body, const Surface& surface, const Motion& motion,
+                         const Frame& frame) {
   const double wobble = body.has_sphere() || body.has_cylinder() ? kMostWobble : kMostMeshWobble;
   const v1::Wall& wall = surface.boundary.wall();
-  if (wall.has_rotation() && wall.velocity().empty() &&
-      motion.through_squared > wobble * wobble * motion.speed_squared) {
+  const bool wobbles = motion.through_squared > wobble * wobble * motion.speed_squared;
+  if (wobbles && frame.converts) {
+    return CaseError(surface.field,
+                     "a body that does not turn with the rotating frame must be one of revolution "
+                     "about the frame's axis; check the center and the axis, or remove the wall's "
+                     "own motion so that it turns too");
+  }
+  if (wobbles && wall.has_rotation() && wall.velocity().empty()) {
     return CaseError(
         surface.field + ".wall.rotation",
         "this moves the surface but not the shape, so the body must be one of revolution "
         "about the axis; check the center and the axis. A rotor or a fan needs a "
-        "rotating frame, which is not supported yet");
+        "rotating frame: give the case a rotating_frame");
   }
   if (std::abs(motion.through) > 0.1 * motion.speed) {
     return CaseError(surface.field + ".wall.velocity",
@@ -67,10 +74,14 @@ std::vector<Port> FindPorts(const Lattice& lattice, const CutLinks& cut,
 
 absl::StatusOr<double> FindSurfaceSpeed(const v1::Case& spec, const Lattice& lattice,
                                         const CutLinks& cut, const std::vector<Surface>& surfaces) {
+  const Frame frame = Frame::Of(spec);
+  const auto slides = [&](const Surface& surface) {
+    return !surface.plane && (frame.converts ? !IsCarried(surface.boundary) : surface.moving);
+  };
   std::map<int, Motion> motions;
   for (int body = 0; body < spec.bodies_size(); ++body) {
     const Surface& surface = surfaces[kFaces + body];
-    if (!surface.moving) continue;
+    if (!slides(surface)) continue;
     CUMULO_ASSIGN_OR_RETURN(
         motions[body].velocity,
         VelocityProfile::Of(surface.boundary, spec.parameters(), surface.field, {}, 1));
@@ -79,10 +90,10 @@ absl::StatusOr<double> FindSurfaceSpeed(const v1::Case& spec, const Lattice& lat
   for (const CutCell& cell : cut.cells) {
     for (const CutLink& link : cut.Of(cell)) {
       const Surface& surface = surfaces[link.patch];
-      if (!surface.moving || surface.plane) continue;
+      if (!slides(surface)) continue;
       Motion& motion = motions[surface.body];
       const Vec3 point = PointOn(lattice, cell.at, link);
-      const Vec3 velocity = motion.velocity(point);
+      const Vec3 velocity = motion.velocity(point) - frame.VelocityAt(point);
       const double speed = Norm(velocity);
       if (!std::isfinite(speed))
         return NotFinite(surface.field + ".wall.velocity", point, lattice.dimensions);
@@ -98,7 +109,9 @@ absl::StatusOr<double> FindSurfaceSpeed(const v1::Case& spec, const Lattice& lat
   double top_speed = 0;
   for (const auto& [body, motion] : motions) {
     const Surface& surface = surfaces[kFaces + body];
-    CUMULO_RETURN_IF_ERROR(CheckMotion(spec.bodies(body), surface, motion));
+    // A rotation that is the frame's own leaves only rounding.
+    if (motion.top_speed < 1e-6 * std::abs(frame.rate) * lattice.cell_size) continue;
+    CUMULO_RETURN_IF_ERROR(CheckMotion(spec.bodies(body), surface, motion, frame));
     CUMULO_ASSIGN_OR_RETURN(const Swing swing, SwingOf(spec, surface.boundary, surface.field));
     top_speed = std::max(top_speed, swing.peak() * motion.top_speed);
   }

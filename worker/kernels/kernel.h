@@ -7,6 +7,8 @@
 #include "worker/kernels/boundary/drive.h"
 #include "worker/kernels/boundary/gather.h"
 #include "worker/kernels/collision/gradients.h"
+#include "worker/kernels/forcing/accelerate.h"
+#include "worker/kernels/forcing/zones.h"
 #include "worker/kernels/measure/copy_state.h"
 #include "worker/kernels/measure/fields.h"
 #include "worker/kernels/measure/layers.h"
@@ -37,7 +39,8 @@ struct Kernel
                    SampleProbes, ReadFlow, WriteFlow, CopyState, SetClock, ReadQuantity, AddToMeans,
                    AddToHistograms, MapCells, MarkCells, FindAcceleration, AddStress, PosePressure,
                    TurnSearch, ApplyLaplacian, UpdateResidual, SumSections, SumPoints, SumLayers,
-                   SumWallSites, FindGradients, SumRoughness> {
+                   SumWallSites, FindGradients, SumRoughness, Accelerate, AddStartAcceleration,
+                   ControlFlow, PushZones, DriveVehicles> {
   using variant::variant;
 
   template <class F>

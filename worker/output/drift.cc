@@ -48,6 +48,7 @@ class DriftSearch {
     AddFlowRates();
     AddPressures();
     AddVelocities();
+    AddForcing();
 
     const Candidate* worst = nullptr;
     int count = 0;
@@ -149,6 +150,16 @@ class DriftSearch {
             speed_ / 2);
       }
     }
+  }
+
+  void AddForcing() {
+    for (const std::string& name : histories_.zones.Names()) {
+      Add("power of", name, "W", Window(histories_.zones, name, v1::ZoneSample::kPowerFieldNumber),
+          0.01 * stress_ * speed_ * cross_section_);
+    }
+    Add("acceleration of", "the flow control", "m/s^2",
+        Window(histories_.flow_control, "", v1::FlowControlSample::kAccelerationFieldNumber),
+        1e-3 * stress_ / (resolved_.fluid().density() * length_));
   }
 
   const Histories& histories_;

@@ -10,6 +10,8 @@ struct Histories {
   const History& boundaries;
   const History& probes;
   const History& monitors;
+  const History& zones;
+  const History& flow_control;
 };
 
 // Adds one warning, of the worst, if any means still drift over the case's averaging window.

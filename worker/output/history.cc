@@ -14,11 +14,13 @@ using google::protobuf::FieldDescriptor;
 
 }  // namespace
 
-History::History(const google::protobuf::Descriptor& type, const std::string& name_heading)
+History::History(const google::protobuf::Descriptor& type, const std::string& name_heading,
+                 int last_field)
     : name_field_(type.FindFieldByName("name")),
       csv_(name_field_ ? "time," + name_heading : "time") {
   for (int i = 0; i < type.field_count(); ++i) {
     if (type.field(i)->cpp_type() != FieldDescriptor::CPPTYPE_DOUBLE) continue;
+    if (type.field(i)->number() > last_field) continue;
     columns_.push_back(type.field(i));
     absl::StrAppend(&csv_, ",", type.field(i)->name());
   }

@@ -15,8 +15,9 @@ namespace cumulo {
 // its `name`, if it has one, tells whose a row is.
 class History {
  public:
-  // `name_heading` heads the CSV file's column of names.
-  explicit History(const google::protobuf::Descriptor& type, const std::string& name_heading = "");
+  // `name_heading` heads the CSV file's column of names. Fields past `last_field` are left out.
+  explicit History(const google::protobuf::Descriptor& type, const std::string& name_heading = "",
+                   int last_field = google::protobuf::FieldDescriptor::kMaxNumber);
 
   void Add(double time, const google::protobuf::Message& row);
 

@@ -26,13 +26,17 @@ double UnitForce(const v1::Case& resolved) {
 }
 
 Load Total(const v1::Sample& sample) {
+  Load total;
   Vec3 force, moment;
   for (const Load& load : sample.bodies()) {
     if (load.is_part()) continue;
     force += ForceOf(load);
     moment += MomentOf(load);
+    if (!load.has_power()) continue;
+    total.set_thrust(total.thrust() + load.thrust());
+    total.set_torque(total.torque() + load.torque());
+    total.set_power(total.power() + load.power());
   }
-  Load total;
   total.set_name(kTotalName);
   total.set_force_x(force.x);
   total.set_force_y(force.y);

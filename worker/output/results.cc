@@ -17,6 +17,8 @@ const v1::Sample& Results::Record(v1::Sample sample) {
   for (const auto& row : sample.bodies()) loads_.Add(sample.time(), row);
   for (const auto& row : sample.probes()) probes_.Add(sample.time(), row);
   for (const auto& row : sample.boundaries()) boundaries_.Add(sample.time(), row);
+  for (const auto& row : sample.zones()) zones_.Add(sample.time(), row);
+  if (sample.has_flow_control()) flow_control_.Add(sample.time(), sample.flow_control());
   if (sample.has_monitors()) monitors_.Add(sample.time(), sample.monitors());
   if (sample.monitors().has_pressure_residual()) {
     pressure_solve_.emplace().set_residual(sample.monitors().pressure_residual());
@@ -40,6 +42,10 @@ absl::Status Results::Flush() {
   status.Update(folder_.Write("probes.csv", probes_.csv()));
   status.Update(folder_.Write("monitors.csv", monitors_.csv()));
   status.Update(folder_.Write("boundaries.csv", boundaries_.csv()));
+  if (!resolved_.zones().empty()) status.Update(folder_.Write("zones.csv", zones_.csv()));
+  if (resolved_.has_flow_control()) {
+    status.Update(folder_.Write("flow_control.csv", flow_control_.csv()));
+  }
   status.Update(folder_.Write("spectra.csv", SpectraCsv(loads_, Windowed())));
   status.Update(folder_.Wait());
   return status;
@@ -68,13 +74,19 @@ void Results::Summarize(v1::Summary& summary) const {
   const double start = average_from_;
   const v1::Case windowed = Windowed();
   SummarizeLoads(loads_, windowed, summary);
-  WarnOfDrift({loads_, boundaries_, probes_, monitors_}, windowed, summary);
+  WarnOfDrift({loads_, boundaries_, probes_, monitors_, zones_, flow_control_}, windowed, summary);
   if (pressure_solve_) *summary.mutable_pressure_solve() = *pressure_solve_;
   for (const std::string& name : probes_.Names()) {
     probes_.Summarize(name, start, (*summary.mutable_probes())[name]);
   }
   for (const std::string& name : boundaries_.Names()) {
     boundaries_.Summarize(name, start, (*summary.mutable_boundaries())[name]);
+  }
+  for (const std::string& name : zones_.Names()) {
+    zones_.Summarize(name, start, (*summary.mutable_zones())[name]);
+  }
+  for (const std::string& name : flow_control_.Names()) {
+    flow_control_.Summarize(name, start, *summary.mutable_flow_control());
   }
   const auto mean_velocity = [&](int column, v1::Statistic* (v1::VectorStatistic::*component)()) {
     const Series series = monitors_.Column("", column);

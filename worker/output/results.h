@@ -59,9 +59,13 @@ class Results {
   v1::Sample newest_;
   Series pressure_level_;
   std::optional<v1::PressureSolve> pressure_solve_;
-  History loads_{*v1::BodySample::descriptor(), "body"};
+  History loads_{*v1::BodySample::descriptor(), "body",
+                 resolved_.has_rotating_frame() ? v1::BodySample::kPowerFieldNumber
+                                                : v1::BodySample::kYawCoefficientFieldNumber};
   History probes_{*v1::ProbeSample::descriptor(), "probe"};
   History boundaries_{*v1::BoundarySample::descriptor(), "boundary"};
+  History zones_{*v1::ZoneSample::descriptor(), "zone"};
+  History flow_control_{*v1::FlowControlSample::descriptor()};
   History monitors_{*v1::Monitors::descriptor()};
 };
 

@@ -17,6 +17,11 @@ cumulo_library(solver
     earlier_flow.cc
     fields.cc
     flow_watch.cc
+    forcing/field_tables.cc
+    forcing/forcing.cc
+    forcing/readings.cc
+    forcing/zone_cells.cc
+    forcing/zone_tables.cc
     image_reader.cc
     initial.cc
     inspect.cc

@@ -49,6 +49,7 @@ double GridBytes(const Plan& plan, const Grid& grid) {
 
 double RunBytes(const v1::Case& spec, const Plan& plan, const Grid& grid, size_t link_bytes) {
   return GridBytes(plan, grid) + static_cast<double>(link_bytes) +
+         ForcingBytes(spec, grid.lattice(), grid.fluid_cells()) +
          MeansBytes(spec, grid.lattice(), grid.fluid_cells());
 }
 

@@ -21,11 +21,13 @@ void AddFacts(const v1::Case& spec, int index, const BodyFacts& facts, v1::BodyS
 
 // Whether nothing but a force drives the flow, through bodies and along periodic axes.
 bool IsPorousSample(const Setup& setup) {
-  const Vec3 force = Vec3::From(setup.resolved.acceleration());
+  const v1::Case& spec = setup.resolved;
+  if (AccelerationVaries(spec) || spec.has_rotating_frame() || !spec.zones().empty()) return false;
+  const Vec3 force = UniformAcceleration(spec);
   for (int axis = 0; axis < 3; ++axis) {
     if (force[axis] != 0 && !setup.plan.lattice.periodic[axis]) return false;
   }
-  return force != Vec3() && !setup.volumes.empty() &&
+  return (force != Vec3() || spec.has_flow_control()) && !setup.volumes.empty() &&
          std::ranges::none_of(setup.surfaces, [](const Surface& surface) {
            return surface.moving || surface.boundary.has_inlet() || surface.boundary.has_outlet();
          });
@@ -65,6 +67,10 @@ v1::Summary Describe(const Device& device, const Setup& setup) {
     }
     AddFacts(setup.resolved, index, setup.scene.facts[index], body);
   }
+  for (int index = 0; index < std::ssize(setup.zones.extents); ++index) {
+    (*summary.mutable_zones())[setup.resolved.zones(index).name()].set_volume(
+        setup.zones.extents[index].cells * setup.plan.units.volume());
+  }
   if (IsPorousSample(setup)) {
     summary.set_porosity(static_cast<double>(setup.grid->fluid_cells()) /
                          static_cast<double>(setup.plan.lattice.cells()));
@@ -77,7 +83,12 @@ void AddPermeability(const v1::Case& spec, v1::Summary& summary) {
   if (!summary.has_porosity() || !summary.has_mean_velocity()) return;
   const auto value = [](const v1::Statistic& s) { return s.has_mean() ? s.mean() : s.last(); };
   const v1::VectorStatistic& mean = summary.mean_velocity();
-  const Vec3 force = Vec3::From(spec.acceleration());
+  Vec3 force = UniformAcceleration(spec);
+  if (spec.has_flow_control()) {
+    force += value(summary.flow_control().acceleration()) *
+             Normalized(Vec3::From(spec.flow_control().axis()));
+  }
+  if (force == Vec3{}) return;
   summary.set_permeability(KinematicViscosity(spec.fluid()) *
                            Dot({value(mean.x()), value(mean.y()), value(mean.z())}, force) /
                            Dot(force, force));

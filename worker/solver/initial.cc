@@ -98,7 +98,7 @@ absl::Status WriteEquilibrium(Device& device, const Setup& setup, Level& level) 
 
 absl::Status Initialize(Device& device, const Setup& setup, Level& level, v1::Monitors* monitors) {
   const v1::Case& spec = setup.resolved;
-  if (!spec.has_initial() && spec.acceleration().empty()) return absl::OkStatus();
+  if (!spec.has_initial() && UniformAcceleration(spec) == Vec3{}) return absl::OkStatus();
   CUMULO_RETURN_IF_ERROR(WriteEquilibrium(device, setup, level));
   if (!spec.has_initial()) return absl::OkStatus();
   const std::optional<v1::PressureSolve> solve = CompleteStart(device, setup, level);

@@ -27,7 +27,8 @@ absl::StatusOr<v1::Summary> Estimate(const Device& device, const v1::Case& spec,
   v1::Summary summary = DescribePlan(device, spec, plan);
   summary.set_steps(plan.steps);
   summary.set_device_bytes(static_cast<int64_t>(
-      DeviceBytes(plan) + MeansBytes(spec, plan.lattice, plan.lattice.cells())));
+      DeviceBytes(plan) + ForcingBytes(spec, plan.lattice, plan.lattice.cells()) +
+      MeansBytes(spec, plan.lattice, plan.lattice.cells())));
   *summary.add_warnings() = MakeWarning("too_large", std::string(too_large.message()));
   return summary;
 }

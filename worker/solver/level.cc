@@ -1,7 +1,5 @@
 #include "worker/solver/level.h"
 
-#include <cmath>
-
 #include "worker/kernels/kernel.h"
 
 namespace cumulo {
@@ -13,23 +11,6 @@ constexpr int64_t kMostRecordedSteps = 64;
 Buffer<std::byte> MakeState(Device& device, const Setup& setup) {
   const size_t cells = setup.grid->slots() * setup.grid->shape().cells();
   return {device, cells * setup.plan.format.cell_bytes()};
-}
-
-BodyForce MakeForce(const Setup& setup) {
-  const Vec3 force = Vec3::From(setup.resolved.acceleration()) / setup.plan.units.acceleration();
-  if (force == Vec3{}) return {};
-  BodyForce quantised;
-  // The last place of an FP32 momentum of up to twice the expected speed. FP64 loses no force, so
-  // there it is the last place of the force itself.
-  const bool exact = setup.plan.format.precision == Precision::kDouble;
-  const double largest =
-      exact ? std::max(Norm(force), 1e-30) : 2 * setup.plan.timing.expected_speed;
-  quantised.quantum = std::ldexp(1.F, std::ilogb(largest) - 23);
-  for (int axis = 0; axis < 3; ++axis) {
-    quantised.mean[axis] = static_cast<float>(force[axis]);
-    quantised.rate[axis] = std::llround(std::ldexp(force[axis] / quantised.quantum, 32));
-  }
-  return quantised;
 }
 
 }  // namespace
@@ -50,20 +31,17 @@ Level::Level(Device& device, const Setup& setup)
       boundaries_(device, setup),
       layers_(device, setup),
       collision_(device, setup),
-      force_(MakeForce(setup)),
+      force_(MakeBodyForce(setup)),
+      forcing_(device, setup),
       clock_(device, 1) {}
 
 void Level::Advance(int64_t steps) {
   while (steps > 0) {
-    const int64_t count = std::min({steps, kMostRecordedSteps, boundaries_.PrepareFrom(step_)});
+    const int64_t count = std::min({steps, kMostRecordedSteps, Prepare()});
     clock_start_ = step_;
     device_.Launch(SetClock{.start = clock_.data(), .step = clock_start_});
     Device::Recording& recording = recordings_[{count, step_ % 2}];
-    if (!recording) {
-      recording = device_.Record([&] {
-        for (int64_t i = 0; i < count; ++i) LaunchStep(step_ + i, nullptr);
-      });
-    }
+    if (!recording) recording = device_.Record([&] { LaunchSteps(count, nullptr, {}); });
     recording();
     step_ += count;
     steps -= count;
@@ -81,19 +59,39 @@ void Level::Clear() {
 }
 
 std::map<std::string, std::span<std::byte>> Level::Memories() const {
-  return {{"patches", boundaries_.Memory(step_)}, {"absorbing_layers", layers_.Memory()}};
+  std::map<std::string, std::span<std::byte>> memories = {{"patches", boundaries_.Memory(step_)},
+                                                          {"absorbing_layers", layers_.Memory()}};
+  forcing_.ListMemories(memories);
+  return memories;
 }
 
 ReadFlow Level::Read(const Buffer<CellId>& cells, int64_t count, Buffer<Flow<float>>& flows) const {
   return {count, count * ReadFlow::kBytesACell, state(), force_, cells.data(), flows.data()};
 }
 
-void Level::Step(PatchTotals* totals) {
-  boundaries_.PrepareFrom(step_);
-  LaunchStep(step_++, totals);
+void Level::Step(PatchTotals* totals, const ForcingTotals& forcing) {
+  Prepare();
+  LaunchSteps(1, totals, forcing);
+  ++step_;
 }
 
-void Level::LaunchStep(int64_t step, PatchTotals* totals) {
+int64_t Level::Prepare() {
+  return std::min(boundaries_.PrepareFrom(step_), forcing_.PrepareFrom(step_));
+}
+
+void Level::LaunchSteps(int64_t count, PatchTotals* totals, const ForcingTotals& forcing) {
+  // The collision's gradients are those of the state between the halves of the forcing.
+  const bool joins_halves = collision_.bytes() == 0 && format_.precision != Precision::kDouble;
+  for (int64_t step = step_; step < step_ + count; ++step) {
+    if (step == step_ || !joins_halves) forcing_.SecondHalves(StateAt(step), ClockAt(step));
+    LaunchSweep(step, totals);
+    forcing_.FirstHalves(StateAt(step + 1), ClockAt(step), forcing,
+                         joins_halves && step + 1 < step_ + count);
+    collision_.Refresh(bricks_, StateAt(step + 1), force_);
+  }
+}
+
+void Level::LaunchSweep(int64_t step, PatchTotals* totals) {
   const Sweep sweep = {.items = static_cast<int64_t>(runs_.size()),
                        .bytes = 2 * static_cast<int64_t>(states_[0].bytes()) + collision_.bytes(),
                        .bricks = bricks_,
@@ -102,13 +100,12 @@ void Level::LaunchStep(int64_t step, PatchTotals* totals) {
                        .unrounded = boundaries_.unrounded(),
                        .relaxation = relaxation(),
                        .force = force_,
-                       .clock = {clock_.data(), step - clock_start_},
+                       .clock = ClockAt(step),
                        .beside_previous = !boundaries_.empty()};
   boundaries_.Gather(sweep, step, totals);
   device_.Launch(sweep);
   boundaries_.Apply(sweep, step, totals);
   layers_.Absorb(sweep);
-  collision_.Refresh(bricks_, sweep.out, force_);
 }
 
 }  // namespace cumulo

@@ -7,6 +7,7 @@
 #include "worker/solver/absorbing_layers.h"
 #include "worker/solver/boundaries.h"
 #include "worker/solver/collision.h"
+#include "worker/solver/forcing/forcing.h"
 
 namespace cumulo {
 
@@ -17,8 +18,8 @@ class Level {
 
   // Launches some steps.
   void Advance(int64_t steps);
-  // Launches one step, whose boundaries add to `totals` unless that is null.
-  void Step(PatchTotals* totals);
+  // Launches one step, whose boundaries and forcing add to the totals that are not null.
+  void Step(PatchTotals* totals, const ForcingTotals& forcing = {});
 
   // Declares the state, which the caller then writes, to be that of a step.
   void JumpTo(int64_t step) { step_ = first_step_ = step; }
@@ -45,10 +46,16 @@ class Level {
   const BrickView& bricks() const { return bricks_; }
   const BodyForce& force() const { return force_; }
   const Boundaries& boundaries() const { return boundaries_; }
+  const Forcing& forcing() const { return forcing_; }
 
  private:
   StateView StateAt(int64_t step) const { return {states_[step % 2].data(), format_}; }
-  void LaunchStep(int64_t step, PatchTotals* totals);
+  Clock ClockAt(int64_t step) const { return {clock_.data(), step - clock_start_}; }
+  // Makes ready for the next step, and returns how many from it on need nothing more.
+  int64_t Prepare();
+  // Launches the next steps, between which nothing looks at the state.
+  void LaunchSteps(int64_t count, PatchTotals* totals, const ForcingTotals& forcing);
+  void LaunchSweep(int64_t step, PatchTotals* totals);
 
   Device& device_;
   StateFormat format_;
@@ -61,6 +68,7 @@ class Level {
   AbsorbingLayers layers_;
   Collision collision_;
   BodyForce force_;
+  Forcing forcing_;
 
   int64_t step_ = 0;
   int64_t first_step_ = 0;

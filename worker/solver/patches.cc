@@ -36,6 +36,7 @@ class PatchMaker {
       if (rule == Rule::kWall) control.kind = Control::kBalance;
       if (rule == Rule::kInlet) MakeInlet(patch);
       if (rule == Rule::kOutlet) MakeOutlet(patch);
+      if (setup_.conditions[patch].driven) AddDrive(patch);
       if (rule == Rule::kInlet || rule == Rule::kOutlet) open_.push_back(patch);
     }
     ListOpenPatches();
@@ -90,7 +91,6 @@ class PatchMaker {
     const v1::Inlet& inlet = setup_.surfaces[patch].boundary.inlet();
     Control& control = tables_.controls[patch];
     control.flow = setup_.links.patch_sizes[patch].inflow;
-    if (setup_.conditions[patch].driven) AddDrive(patch);
     const bool starts_with_sound = spec_.initial().pressure().has_string_value() &&
                                    !IsSolve(spec_.initial().pressure()) && !inlet.has_modulation();
     if (inlet.has_turbulence() || (Sealed() && control.flow != 0)) {
@@ -113,8 +113,10 @@ class PatchMaker {
                          .modes = condition.modes(),
                          .first_wave = static_cast<int>(tables_.waves.size()),
                          .waves = 0};
-    for (int mode = 1; mode < condition.modes(); ++mode)
-      AddSignal(Lagging(factor, condition.duct->inertia()[mode - 1], plan_));
+    for (int mode = 1; mode < condition.modes(); ++mode) {
+      AddSignal(condition.frame ? SeenFromFrame(factor, condition, mode, plan_)
+                                : Lagging(factor, condition.duct->inertia()[mode - 1], plan_));
+    }
     if (condition.port.boundary.inlet().has_turbulence()) {
       const double area =
           condition.port.area * plan_.lattice.cell_size / plan_.lattice.cell_volume();
@@ -124,7 +126,7 @@ class PatchMaker {
     }
     for (const PatchTile& tile : setup_.links.patch_tiles) {
       driven.tile = tile;
-      if (tile.patch == patch) tables_.driven_tiles.push_back(driven);
+      if (tables_.patches[tile.patch].account == patch) tables_.driven_tiles.push_back(driven);
     }
   }
 
@@ -149,7 +151,7 @@ class PatchMaker {
     return surface.boundary.has_inlet() || pulsed ||
            (!surface.boundary.outlet().has_windkessel() &&
             PressureOf(surface.boundary) * swing.mean > plan_.drivers.lowest_outlet_pressure) ||
-           Dot(Vec3::From(spec_.acceleration()), surface.plane->normal) < 0;
+           Dot(plan_.drivers.inner.acceleration, surface.plane->normal) < 0;
   }
 
   bool AdjoinsOutlet(int face) const {
@@ -206,8 +208,7 @@ class PatchMaker {
       return surface.boundary.outlet().has_windkessel();
     };
     if (drivers.outlets < 2 || drivers.outlet_pressure_range > 0 || drivers.pulse_rate > 0 ||
-        Vec3::From(spec_.acceleration()) != Vec3{} ||
-        std::ranges::any_of(setup_.surfaces, has_windkessel)) {
+        drivers.inner.any() || std::ranges::any_of(setup_.surfaces, has_windkessel)) {
       return 0;
     }
     return 1 / ((drivers.peak_inflow > 0 ? kShortMemory : kLongMemory) * CrossingSteps(plan_));

@@ -92,7 +92,7 @@ absl::StatusOr<Field> FieldOf(const CheckpointReader& reader) {
   CUMULO_ASSIGN_OR_RETURN(std::string_view states, reader.Section("state"));
 
   BodyForce force;
-  const Vec3 acceleration = Vec3::From(spec.acceleration()) / units.acceleration();
+  const Vec3 acceleration = UniformAcceleration(spec) / units.acceleration();
   for (int axis = 0; axis < 3; ++axis) force.mean[axis] = static_cast<float>(acceleration[axis]);
   const size_t cell_bytes = run.words_a_cell() * sizeof(float);
   for (size_t i = 0; i < field.cells(); ++i) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "worker/kernels/kernel.h"
+#include "worker/solver/forcing/readings.h"
 
 namespace cumulo {
 namespace {
@@ -70,7 +71,9 @@ Sampler::Sampler(Device& device, const Setup& setup, Level& level)
       section_of_tile_(device, setup.gauges.sections.section_of_tile),
       section_cells_(device, setup.gauges.sections.cells),
       sections_offset_(sizeof(MonitorTotals) + setup.surfaces.size() * sizeof(PatchTotals)),
-      probes_offset_(sections_offset_ + setup.gauges.sections.areas.size() * sizeof(SectionTotals)),
+      forcing_offset_(sections_offset_ +
+                      setup.gauges.sections.areas.size() * sizeof(SectionTotals)),
+      probes_offset_(forcing_offset_ + ForcingTotals::Bytes(setup)),
       row_bytes_(probes_offset_ + setup.gauges.probes.size() * sizeof(Flow<float>)),
       capacity_(static_cast<int>(std::max<size_t>(2, kBatchBytes / row_bytes_))),
       memory_(device, capacity_ * row_bytes_),
@@ -79,7 +82,8 @@ Sampler::Sampler(Device& device, const Setup& setup, Level& level)
 void Sampler::Measure(int steps, absl::FunctionRef<void()> after_each_step) {
   std::byte* row = memory_.data() + rows_.size() * row_bytes_;
   for (int i = 0; i < steps; ++i) {
-    level_.Step(reinterpret_cast<PatchTotals*>(row + sizeof(MonitorTotals)));
+    level_.Step(reinterpret_cast<PatchTotals*>(row + sizeof(MonitorTotals)),
+                ForcingTotals::At(row + forcing_offset_, setup_));
     AddToSections(row);
     after_each_step();
   }
@@ -157,6 +161,8 @@ Reading Sampler::Read(const Row& row, const std::byte* bytes) const {
   }
   ReadSections(reinterpret_cast<const SectionTotals*>(bytes + sections_offset_), row.measured_steps,
                reading);
+  ReadForcing(ForcingTotals::At(const_cast<std::byte*>(bytes) + forcing_offset_, setup_),
+              row.measured_steps, setup_, reading.sample);
   return reading;
 }
 
@@ -193,6 +199,7 @@ void Sampler::ReadPatch(int patch, const PatchTotals& totals, int steps, Reading
   body.set_moment_x(moment.x);
   body.set_moment_y(moment.y);
   body.set_moment_z(moment.z);
+  ReadRotor(surface, setup_.resolved, body);
 }
 
 void Sampler::ReadSections(const SectionTotals* totals, int steps, Reading& reading) const {

@@ -54,8 +54,10 @@ class Sampler {
   Buffer<WeightedCell> probe_cells_;
   Buffer<int> section_of_tile_;
   Buffer<SectionCell> section_cells_;
-  // A row is the MonitorTotals, the PatchTotals, the SectionTotals and the probes' flows.
+  // A row is the MonitorTotals, the PatchTotals, the SectionTotals, the ForcingTotals and the
+  // probes' flows.
   size_t sections_offset_;
+  size_t forcing_offset_;
   size_t probes_offset_;
   size_t row_bytes_;
   int capacity_;

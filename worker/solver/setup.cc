@@ -113,9 +113,11 @@ absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& given,
     hints.start_speed = setup.earlier_flow->SpeedToAllowFor(outline_plan.drivers.given_speed);
   }
   CUMULO_RETURN_IF_ERROR(PlanBoundaries(spec, scene, cut, std::move(hints), options, setup));
-  if (options.needs_room) {
-    CUMULO_RETURN_IF_ERROR(
-        CheckCapacity(device, spec, setup.plan, *setup.grid, setup.links.bytes()));
+  const absl::Status room = CheckCapacity(device, spec, setup.plan, *grid, setup.links.bytes());
+  if (options.needs_room) CUMULO_RETURN_IF_ERROR(room);
+  if (room.ok()) {
+    CUMULO_ASSIGN_OR_RETURN(setup.field, ListField(spec, setup.plan, *grid));
+    CUMULO_ASSIGN_OR_RETURN(setup.zones, PlaceZones(spec, setup.plan, *grid));
   }
 
   for (int body = 0; body < spec.bodies_size(); ++body) {

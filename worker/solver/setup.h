@@ -10,6 +10,8 @@
 #include "worker/grid/link_tables.h"
 #include "worker/kernels/device.h"
 #include "worker/solver/earlier_flow.h"
+#include "worker/solver/forcing/field_tables.h"
+#include "worker/solver/forcing/zone_tables.h"
 
 namespace cumulo {
 
@@ -27,6 +29,9 @@ struct Setup {
   // Only if the case has an initial flow.
   std::vector<ClosedFace> closed_faces;
   Gauges gauges;
+  // Both are empty if the grid does not fit the device.
+  FieldTables field;
+  ZoneTables zones;
   // By body, and of them all, in m^3.
   std::vector<double> volumes;
   double total_volume = 0;

@@ -35,6 +35,14 @@ Signal Lagging(const Signal& factor, const DuctFlow::Inertia& inertia, const Pla
   }};
 }
 
+Signal SeenFromFrame(const Signal& factor, const Condition& condition, int mode, const Plan& plan) {
+  if (mode == Condition::kRoom) return {[](int64_t /*step*/) { return 1.; }, 0};
+  return {[factor, mode, rate = condition.frame->rate * plan.units.time](int64_t step) {
+    const double angle = rate * (static_cast<double>(step) + 0.5);
+    return factor.at(step) * (mode == Condition::kCosine ? std::cos(angle) : std::sin(angle));
+  }};
+}
+
 SignalTable::SignalTable(Device& device, std::vector<Signal> signals, int64_t steps)
     : signals_(std::move(signals)),
       steps_(steps),

@@ -5,7 +5,7 @@
 
 #include "common/case/modulation.h"
 #include "common/plan/plan.h"
-#include "worker/grid/duct_flow.h"
+#include "worker/grid/conditions.h"
 #include "worker/kernels/boundary/control.h"
 #include "worker/kernels/buffer.h"
 
@@ -23,6 +23,8 @@ Signal Ramp(double steps);
 Signal Modulated(Modulation modulation, const Plan& plan);
 // The amplitude of a duct's mode when its flow follows `factor`.
 Signal Lagging(const Signal& factor, const DuctFlow::Inertia& inertia, const Plan& plan);
+// The amplitude of one of a condition's later FrameModes when its velocity follows `factor`.
+Signal SeenFromFrame(const Signal& factor, const Condition& condition, int mode, const Plan& plan);
 
 // Signals on a device, a window of steps at a time.
 class SignalTable {

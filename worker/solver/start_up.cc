@@ -137,6 +137,7 @@ class StartUp {
   double Pose() {
     device_.Launch(FindAcceleration{slots_, Words(7), map_, velocities_, viscosity(),
                                     level_.force(), accelerations_});
+    level_.forcing().AddAccelerations(velocities_, accelerations_);
     const Total bits =
         Collect(PosePressure{slots_, Words(6), map_, accelerations_, residual_, total_.data()});
     device_.Clear(accelerations_, Words(3));

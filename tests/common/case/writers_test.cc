@@ -95,6 +95,7 @@ TEST(MessageToJson, WritesZerosAndLeavesOutWhatIsUndefined) {
   },
   "boundaries": {},
   "probes": {},
+  "zones": {},
   "kernels": {}
 }
 )");

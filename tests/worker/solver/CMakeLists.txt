@@ -5,3 +5,6 @@ cumulo_test(solver
 cumulo_test(volume
   SOURCES harness.cc means_test.cc quantities_test.cc running_means_test.cc
   LIBRARIES cumulo_oracle cumulo_solver cumulo_test_support)
+cumulo_test(forcing
+  SOURCES harness.cc acceleration_test.cc forcing_test.cc rotating_frame_test.cc zones_test.cc
+  LIBRARIES cumulo_solver cumulo_test_support)

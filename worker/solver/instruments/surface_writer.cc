@@ -13,12 +13,14 @@ namespace {
 
 std::vector<WallSite> SitesUnderLaw(const Setup& setup, const SurfaceMap& map) {
   Condition condition = setup.conditions[map.patch];
+  const Frame frame = Frame::Of(setup.resolved);
   std::vector<WallSite> sites = map.sites;
   for (size_t i = 0; i < sites.size(); ++i) {
     sites[i].distance = static_cast<float>(
         LawDistance(sites[i].distance, setup.surfaces[map.patch], condition.law));
-    if (!condition.moving) continue;
-    const Vec3 velocity = condition.velocity(map.places[i]) / setup.plan.units.velocity();
+    const Vec3 cell = setup.plan.lattice.Center(setup.grid->CellOf(sites[i].first_cell));
+    const Vec3 velocity = frame.CarriedTo(cell, map.places[i], condition.velocity(map.places[i])) /
+                          setup.plan.units.velocity();
     for (int axis = 0; axis < 3; ++axis)
       sites[i].velocity[axis] = static_cast<float>(velocity[axis]);
   }

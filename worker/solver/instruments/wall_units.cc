@@ -95,12 +95,10 @@ class WallUnits : public Instrument {
     const Plan& plan = rig_.setup.plan;
     Condition& condition = conditions_[cell.patch];
     const Vec3 normal = *cell.normal;
-    Vec3 velocity = {means[1], means[2], means[3]};
-    if (condition.moving) {
-      const Vec3 foot = plan.lattice.Center(rig_.setup.grid->CellOf(cell.id)) -
-                        cell.distance * plan.lattice.cell_size * normal;
-      velocity = velocity - condition.velocity(foot) / plan.units.velocity();
-    }
+    const Vec3 center = plan.lattice.Center(rig_.setup.grid->CellOf(cell.id));
+    const Vec3 foot = center - cell.distance * plan.lattice.cell_size * normal;
+    const Vec3 wall = frame_.CarriedTo(center, foot, condition.velocity(foot));
+    const Vec3 velocity = Vec3{means[1], means[2], means[3]} - wall / plan.units.velocity();
     double square = std::pow(Norm(velocity - Dot(velocity, normal) * normal), 2);
     for (int i = 0; i < MeanWords::kProducts; ++i) {
       const int a = MeanWords::FirstFactor(i) - 1, b = MeanWords::SecondFactor(i) - 1;
@@ -122,6 +120,7 @@ class WallUnits : public Instrument {
   }
 
   Rig rig_;
+  Frame frame_ = Frame::Of(rig_.setup.resolved);
   // Evaluating a formula changes it.
   std::vector<Condition> conditions_;
   Buffer<CellId> ids_;
