@@ -40,6 +40,24 @@ reference: {velocity: u, drag_direction: -x}
 time: {end: 4, average_from: 1, stop_when_steady: 1e-4}
 output: {fields: {every: 1}}
 )yaml",
+          R"yaml(domain: {min: [0, 0, 0], max: [4, 2, 2], cell_size: 0.25}
+fluid: {density: 1.2, kinematic_viscosity: 1e-5}
+wind: {from_degrees: 260, profile: {speed: 8, roughness_length: 0.1}}
+boundaries:
+  y_min:
+    inlet:
+      table: {columns: [{name: x, values: [0, 4]}, {name: speed, values: [1, 2]}]}
+      modulation: {table: {columns: [{values: [0, 1]}, {values: [1, 2]}]}, period: 2}
+  x_max: {outlet: {windkessel: {proximal_resistance: 1, distal_resistance: 9, compliance: 1}}}
+sections: [{name: s, point: [1, 1, 1], normal: x, radius: 0.5}]
+output:
+  slices: [{name: a, z: 1, every: 0.5}]
+  means: {stride: 2, speed_percentiles: [95], uncertainty: true, phases: {period: 1, count: 4}}
+  lines: [{name: l, from: [0, 0, 0], to: [1, 1, 1], spacing: 0.1}]
+  profiles: [z]
+  surfaces: [z_min]
+time: {end: 4}
+)yaml",
           R"json({"domain": {"min": [0, 0, 0], "max": [1, 1, 1], "cell_size": 0.125,
 "periodic": ["x", "y", "z"]}, "fluid": {"density": 1, "dynamic_viscosity": 0.01},
 "bodies": [{"name": "a", "mesh": {"file": "a.stl", "units": "mm", "scale": 2,

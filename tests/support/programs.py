@@ -4,6 +4,7 @@ import csv
 import itertools
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -195,3 +196,8 @@ class Cumulo:
     def close(self) -> None:
         for started in reversed(self._started):
             started.stop()
+        # A server or a worker may die of such a fault and leave the test's own checks intact.
+        for started in self._started:
+            log = started.stderr.read_text(errors="replace")
+            if re.search("ERROR: (Address|Leak)Sanitizer|: runtime error: ", log):
+                raise AssertionError(log)

@@ -192,10 +192,17 @@ TEST(Polygons, AreCountedBeforeTheyAreCut) {
 
 constexpr ChildLimits kLimits = {std::chrono::seconds(60), 64 << 20};
 
+#ifdef __SANITIZE_ADDRESS__
+// Its operator new aborts where others throw.
+constexpr char kOutOfMemory[] = "crashed";
+#else
+constexpr char kOutOfMemory[] = "too much memory";
+#endif
+
 TEST(ParseInChild, SurvivesItsParser) {
   EXPECT_THAT(ParseInChild([]() -> ParsedMesh { std::abort(); }, kLimits), FailsWith("crashed"));
   EXPECT_THAT(ParseInChild([] { return Soup::Of(Facets(10'000'000)); }, kLimits),
-              FailsWith("too much memory"));
+              FailsWith(kOutOfMemory));
   const auto hang = []() -> ParsedMesh {
     while (true) pause();
   };
