@@ -36,10 +36,9 @@ struct Condition {
   // that go with the cosine and the sine of the frame's angle.
   enum FrameMode { kSteady, kRoom, kCosine, kSine };
 
-  int modes() const {
-    if (frame && driven) return 1 + (cross_wind ? kSine : kRoom);
-    return duct ? duct->modes() : 1;
-  }
+  // Those that share the flow rate, and all that the velocity is the sum of.
+  int modes() const { return duct ? duct->modes() : 1; }
+  int all_modes() const { return frame && driven ? 1 + (cross_wind ? kSine : kRoom) : modes(); }
   // On the lattice, in m/s.
   Vec3 VelocityAt(int mode, const Vec3& point);
 };

@@ -23,7 +23,7 @@ double LawDistance(double distance, const Surface& surface, const WallLaw& law) 
 int CountDataRows(const PatchTile& tile, const Condition& condition) {
   if (tile.rule == Rule::kSlip) return 0;
   const DataRows layout(tile, std::popcount(tile.directions));
-  return layout.motion + (tile.driven   ? 1 + condition.modes()
+  return layout.motion + (tile.driven   ? 1 + condition.all_modes()
                           : tile.moving ? 1
                                         : 0) *
                              layout.in_motion;
@@ -53,7 +53,7 @@ absl::Status TileData::FillLane(int lane, const Lattice& lattice, const CutCell&
   if (tile_.rule == Rule::kSlidingWall)
     FillOrientation(lane, lattice.dimensions, links, surface, condition.law);
 
-  for (int mode = 0; tile_.moving && mode < condition.modes(); ++mode) {
+  for (int mode = 0; tile_.moving && mode < condition.all_modes(); ++mode) {
     const LinkVelocities found = FindLinkVelocities(
         lattice, cell.at, links, tile_.patch, tile_.rule == Rule::kInlet && !surface.is_opening(),
         [&](const Vec3& point) { return condition.VelocityAt(mode, point) / velocity_unit; });

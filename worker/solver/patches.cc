@@ -110,10 +110,10 @@ class PatchMaker {
                                              : tables_.signals[control.signal];
     DrivenTile driven = {.tile = {},
                          .first_signal = AddSignal(factor),
-                         .modes = condition.modes(),
+                         .modes = condition.all_modes(),
                          .first_wave = static_cast<int>(tables_.waves.size()),
                          .waves = 0};
-    for (int mode = 1; mode < condition.modes(); ++mode) {
+    for (int mode = 1; mode < condition.all_modes(); ++mode) {
       AddSignal(condition.frame ? SeenFromFrame(factor, condition, mode, plan_)
                                 : Lagging(factor, condition.duct->inertia()[mode - 1], plan_));
     }

@@ -127,6 +127,34 @@ TEST_P(RotatingFrameTest, AFloorAtRestDragsAndAPorousZoneTurns) {
   EXPECT_LT(run.summary.zones().at("brush").power().last(), 0);
 }
 
+TEST_P(RotatingFrameTest, FlowThroughAPipeAtRestGetsNoSwirl) {
+  const Outcome run = Run(R"yaml(
+domain: {min: [0, -0.55, -0.55], max: [1, 0.55, 0.55], cell_size: 0.05}
+fluid: {density: 1, kinematic_viscosity: 0.01}
+boundaries: {x_min: {inlet: {flow_rate: 0.785}}, x_max: outlet}
+rotating_frame: {axis: x, rpm: 30}
+bodies:
+  - name: pipe
+    cylinder: {center: [0, 0, 0], radius: 0.5, axis: x}
+    fluid: inside
+    surface: {wall: {velocity: [0, 0, 0]}}
+probes: [{name: inside, point: [0.5, 0.3, 0]}]
+time: {end: 2.5}
+)yaml");
+  EXPECT_NEAR(run.Face("x_max").flow_rate().last(), 0.785, 1e-3);
+  // The frame moves at 0.94 m/s there.
+  EXPECT_NEAR(run.Probe("inside").velocity_z().last(), 0, 0.015);
+}
+
+TEST_P(RotatingFrameTest, AModulationActsOnAWallsMotionInTheRoom) {
+  const Field last =
+      Fields(kTurningTank,
+             {"initial=null", "fluid.kinematic_viscosity=0.1", "time.end=5",
+              "bodies[0].surface.wall={rotation: {rpm: -60 / pi}, modulation: 'min(t, 0.25)'}"})
+          .last;
+  EXPECT_LT(RelativeError(last, [](const Vec3& at) { return 0.5 * Vec3{at.y, -at.x}; }), 0.01);
+}
+
 TEST_P(RotatingFrameTest, OnlyABodyOfRevolutionCanStayAtRest) {
   EXPECT_THAT(
       Simulate(device(),
