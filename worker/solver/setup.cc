@@ -36,8 +36,8 @@ double SurelyFluidCells(const Lattice& lattice, const Scene& scene) {
   return cells;
 }
 
-// The middle of the largest body.
 Vec3 FindFocus(const Setup& setup) {
+  if (setup.bounds.empty() && !setup.zones.extents.empty()) return setup.zones.extents[0].centroid;
   const size_t largest = std::ranges::max_element(setup.volumes) - setup.volumes.begin();
   const Bounds& bounds = setup.bounds.empty() ? setup.plan.lattice.domain : setup.bounds[largest];
   return 0.5 * (bounds.min + bounds.max);

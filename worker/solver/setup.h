@@ -38,7 +38,7 @@ struct Setup {
   // By body, inside the domain.
   std::vector<Bounds> bounds;
   std::optional<EarlierFlow> earlier_flow;
-  // The middle of the largest body, or of the domain if there are none.
+  // The middle of the largest body, or else of the first zone, or else of the domain.
   Vec3 focus;
   // Beside the plan's.
   std::vector<v1::Warning> warnings;
