@@ -10,25 +10,26 @@ from tests.validation.cases import report
 WIND = 8
 DENSITY = 1.2
 RADIUS = 40
-AREA = math.pi * RADIUS**2
+# Two planes of symmetry leave a quarter of the disc.
+AREA = math.pi * RADIUS**2 / 4
 
 
-def turbine(induction: float, cells_a_radius: int, radii_aside: int = 6) -> Case:
+def turbine(induction: float, cells_a_radius: int) -> Case:
     """A disc whose thrust should slow the wind in it by the share `induction`."""
     thrust = 4 * induction * (1 - induction) * DENSITY * WIND**2 / 2 * AREA
-    aside = radii_aside * RADIUS
     disc = {"center": [0, 0, 0], "axis": "x", "radius": RADIUS, "thrust": thrust}
     return {
         "domain": {
-            "min": [-5 * RADIUS, -aside, -aside],
-            "max": [7 * RADIUS, aside, aside],
+            "min": [-10 * RADIUS, 0, 0],
+            "max": [12 * RADIUS, 8 * RADIUS, 8 * RADIUS],
             "cell_size": RADIUS / cells_a_radius,
         },
         "fluid": {"density": DENSITY, "kinematic_viscosity": 1.5e-5},
         "wind": {"speed": WIND},
+        "boundaries": {"y_min": "slip", "z_min": "slip"},
         "initial": {"velocity": [WIND, 0, 0]},
         "zones": [{"name": "turbine", "actuator_disc": disc}],
-        "time": {"end": 30 * RADIUS / WIND, "average_from": 20 * RADIUS / WIND},
+        "time": {"end": 35 * RADIUS / WIND, "average_from": 25 * RADIUS / WIND},
         "output": {"fields": "none"},
     }
 
@@ -36,8 +37,8 @@ def turbine(induction: float, cells_a_radius: int, radii_aside: int = 6) -> Case
 def test_an_actuator_disc_follows_momentum_theory(cumulo, gpus):
     if gpus == 0:
         pytest.skip("there is no GPU")
-    induction = 0.25
-    disc = cumulo.run(turbine(induction, 24)).summary["zones"]["turbine"]
+    induction = 0.2
+    disc = cumulo.run(turbine(induction, 20)).summary["zones"]["turbine"]
     speed = WIND * (1 - induction)
     power = 4 * induction * (1 - induction) ** 2 * DENSITY * WIND**3 / 2 * AREA
     assert report("speed in the disc", disc["velocity_x"]["mean"], speed) < 0.03

@@ -76,6 +76,17 @@ TEST_P(ZoneTest, AScreenThinnerThanACellTakesItsWholePressureDrop) {
   EXPECT_LT(run.summary.time_step(), 0.06 / 32 / std::sqrt(drop / 1.2));
 }
 
+TEST_P(ZoneTest, APressureDrivesDarcyFlowThroughAPlugInFewSteps) {
+  const Outcome run = Run(kZonedDuct, {"boundaries.x_min={inlet: {pressure: 1.2}}",
+                                       "zones[0].box={min: [0.5, 0], max: [1, 0.25]}",
+                                       "zones[0].porous={permeability: 1e-7}"});
+  const double flow = 0.25 * 1e-7 / (1.2 * 1.5e-5) * 1.2 / 0.5;
+  EXPECT_NEAR(OnlyZone(run).flow_rate().mean() / flow, 1, 0.01);
+  EXPECT_NEAR(run.Face("x_max").flow_rate().mean() / flow, 1, 0.01);
+  // The pressure alone sets the time step, and not the speed that it would give in an open duct.
+  EXPECT_GT(run.summary.time_step(), 0.05 / 32);
+}
+
 TEST_P(ZoneTest, ADiscAcrossADuctRaisesThePressureByItsThrust) {
   const Outcome run = Run(kZonedDuct, {"zones[0]={name: disc, actuator_disc: {center: [1, 0.1], "
                                        "axis: -x, radius: 1, thrust: 0.3}}"});

@@ -62,7 +62,7 @@ class StreetWalker {
     const double along = std::clamp(reached, 0., 1.);
     const Vec3 offset = point - from_ - along * step_;
     const double aside = std::hypot(offset.x, offset.y);
-    if (aside > traffic_.width() / 2) return;
+    if (!(aside <= traffic_.width() / 2)) return;
     if (lattice_.dimensions == 3 && (offset.z < 0 || offset.z > traffic_.height())) return;
     const Candidate own = {{{id, 1, point}, Normalized(step_), travelled_ + along * Norm(step_)},
                            aside};
