@@ -40,6 +40,18 @@ reference: {velocity: u, drag_direction: -x}
 time: {end: 4, average_from: 1, stop_when_steady: 1e-4}
 output: {fields: {every: 1}}
 )yaml",
+          R"yaml(domain: {min: [0, 0], max: [4, 2], cell_size: 0.25, periodic: [x, y]}
+fluid: {density: 1.2, kinematic_viscosity: 1e-3}
+acceleration: [0, sin(x)]
+flow_control: {axis: -x, flow_rate: 2}
+rotating_frame: {rpm: 3, center: [1, 1], velocities: relative}
+zones:
+  - {name: a, box: {min: [1, 0], max: [2, 2]}, porous: {darcy: [1, 9], forchheimer: 2}}
+  - {name: b, cylinder: {center: [3, 1], radius: 0.5}, fan: {velocity: [y, 0]}}
+  - {name: c, actuator_disc: {center: [1, 1], axis: x, radius: 0.5, thrust: 2}}
+  - {name: d, traffic: {points: [[0, 1], [40, 2]], vehicles: 2, speed_limit: 9}}
+time: {end: 4}
+)yaml",
           R"yaml(domain: {min: [0, 0, 0], max: [4, 2, 2], cell_size: 0.25}
 fluid: {density: 1.2, kinematic_viscosity: 1e-5}
 wind: {from_degrees: 260, profile: {speed: 8, roughness_length: 0.1}}
