@@ -60,6 +60,12 @@ double MostViscosity(const Solver& solver) {
   return IsFourthOrder(solver) ? 0.015 : 0.1;
 }
 
+bool IsUsual(const Solver& solver) {
+  return solver.collision() == Solver::COLLISION_CUMULANT && !solver.single_rate() &&
+         solver.bulk_viscosity_factor() == 1 && solver.precision() == Solver::PRECISION_SINGLE &&
+         solver.turbulence() == Solver::TURBULENCE_NONE;
+}
+
 bool KeepsEddyViscosity(const Solver& solver) {
   return solver.turbulence() == Solver::TURBULENCE_WALE ||
          solver.turbulence() == Solver::TURBULENCE_AMD;

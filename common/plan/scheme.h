@@ -16,6 +16,9 @@ StateFormat FormatOf(const v1::Solver& solver);
 // The highest lattice viscosity at which the collision is at its best.
 double MostViscosity(const v1::Solver& solver);
 
+// Whether a resolved solver is K15 in single precision, with nothing added.
+bool IsUsual(const v1::Solver& solver);
+
 // Whether a resolved solver keeps these beside the state, from differences of the velocity.
 bool KeepsEddyViscosity(const v1::Solver& solver);
 bool KeepsAdvection(const v1::Solver& solver);

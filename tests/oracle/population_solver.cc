@@ -16,12 +16,21 @@ void PopulationSolver::Set(Int3 cell, double density, Vec3 velocity) {
   cells_[Index(cell)] = Equilibrium(density, velocity);
 }
 
+void PopulationSolver::UpdateRates() {
+  if (from_differences_ && steps_++ % 2 == 1) return;
+  rates_.clear();
+  for (int i = 0; i < std::ssize(cells_); ++i) {
+    rates_.push_back(ShearRate({i % size_[0], i / size_[0] % size_[1], i / size_[0] / size_[1]}));
+  }
+}
+
 void PopulationSolver::Step() {
+  UpdateRates();
   for (int z = 0; z < size_[2]; ++z) {
     for (int y = 0; y < size_[1]; ++y) {
       for (int x = 0; x < size_[0]; ++x) {
         const Values collided = oracle::Collide(collision_, cells_[Index({x, y, z})],
-                                                ShearRate({x, y, z}), Advection({x, y, z}));
+                                                rates_[Index({x, y, z})], Advection({x, y, z}));
         for (int i = 0; i < 27; ++i) {
           const auto [a, b, c] = Digits(i);
           next_[Index({x + a - 1, y + b - 1, z + c - 1})][i] = collided[i];

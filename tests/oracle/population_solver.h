@@ -38,6 +38,8 @@ class PopulationSolver {
 
  private:
   double ShearRate(const Int3& cell) const;
+  // Those from differences last two steps.
+  void UpdateRates();
   Vec3 Advection(const Int3& cell) const;
   Vec3 VelocityBeside(Int3 cell, int axis, int step) const;
   // Of a cell that is at most one period outside the box.
@@ -48,7 +50,9 @@ class PopulationSolver {
   oracle::Collision collision_;
   EddyViscosity eddy_viscosity_;
   bool from_differences_ = false;
+  int steps_ = 0;
   std::vector<oracle::Values> cells_, next_;
+  std::vector<double> rates_;
 };
 
 }  // namespace cumulo

@@ -8,20 +8,25 @@
 #include <limits>
 #include <map>
 
+#include "common/plan/scheme.h"
 #include "worker/grid/patch_data.h"
 
 namespace cumulo {
 namespace {
 
+// With fewer of the fluid's cells at a wall, BounceWalls saves less than its launches take.
+constexpr double kLeastBouncedShare = 0.1;
+
 class Packer {
  public:
   Packer(const Grid& grid, const CutLinks& cut, const std::vector<Surface>& surfaces,
-         const std::vector<Condition>& conditions, const StateFormat& format)
+         const std::vector<Condition>& conditions, const Plan& plan)
       : grid_(grid),
         cut_(cut),
         surfaces_(surfaces),
         conditions_(conditions),
-        format_(format),
+        format_(plan.format),
+        may_bounce_(IsUsual(plan.solver)),
         places_(cut.links.size()) {}
 
   absl::StatusOr<LinkTables> Pack(const Units& units) && {
@@ -39,7 +44,7 @@ class Packer {
     for (size_t patch = 0; patch < conditions_.size(); ++patch) MeterInflow(patch, units);
 
     LayOutCellTiles();
-    tbb::parallel_for(size_t{0}, cut_.cells.size(), [&](size_t cell) { FillSources(cell); });
+    tbb::parallel_for(size_t{0}, applied_.size(), [&](size_t cell) { FillSources(cell); });
     if (format_.precision == Precision::kMixed) ListCutWords();
     return std::move(tables_);
   }
@@ -50,15 +55,30 @@ class Packer {
     uint32_t directions = 0;
     bool thin = false;
     bool paired = false;
+    // Which launch of BounceWalls takes it, from 1 on; 0 for GatherLinks.
+    uint8_t round = 0;
   };
 
+  // By patch.
   std::vector<std::vector<Member>> ListMembers() {
     std::vector<std::vector<Member>> members(surfaces_.size());
     tables_.patch_sizes.resize(surfaces_.size());
+    const bool bounces =
+        may_bounce_ && static_cast<double>(cut_.cells.size()) >=
+                           kLeastBouncedShare * static_cast<double>(grid_.fluid_cells());
     for (const CutCell& cell : cut_.cells) {
+      const bool simple =
+          bounces && std::ranges::all_of(cut_.Of(cell), [&](const CutLink& link) {
+            const Condition& condition = conditions_[link.patch];
+            return condition.rule == Rule::kWall && !condition.moving && !link.thin && !link.paired;
+          });
+      if (!simple) applied_.push_back(&cell);
+      uint8_t round = 0;
       for (const CutLink& link : cut_.Of(cell)) {
         std::vector<Member>& list = members[link.patch];
-        if (list.empty() || list.back().cell != &cell) list.push_back({&cell});
+        if (list.empty() || list.back().cell != &cell) {
+          list.push_back({.cell = &cell, .round = simple ? ++round : round});
+        }
         list.back().directions |= 1U << link.direction;
         list.back().thin |= link.thin;
         list.back().paired |= link.paired;
@@ -69,20 +89,34 @@ class Packer {
     return members;
   }
 
-  // The slow tiles come first, so that the quick ones fill the gaps at the end.
+  // Within a launch, the slow tiles come first, so that the quick ones fill the gaps at the end.
+  // Then they are in the order of their cells, so that bodies side by side share the cache.
   void LayOutPatchTiles() {
     std::vector<std::vector<Member>> members = ListMembers();
-    for (const bool slip : {false, true}) {
-      for (size_t patch = 0; patch < members.size(); ++patch) {
-        if ((surfaces_[patch].rule == Rule::kSlip) != slip) continue;
-        for (size_t first = 0; first < members[patch].size(); first += kTileCells) {
-          const auto rest = std::span(members[patch]).subspan(first);
-          AddPatchTile(patch, rest.first(std::min<size_t>(rest.size(), kTileCells)));
-        }
+    std::vector<std::pair<size_t, std::span<const Member>>> tiles;
+    for (size_t patch = 0; patch < members.size(); ++patch) {
+      std::ranges::stable_sort(members[patch], {}, &Member::round);
+      for (std::span<const Member> rest = members[patch]; !rest.empty();) {
+        const auto most = rest.first(std::min<size_t>(rest.size(), kTileCells));
+        tiles.emplace_back(patch,
+                           rest.first(std::ranges::count(most, rest[0].round, &Member::round)));
+        rest = rest.subspan(tiles.back().second.size());
       }
     }
+    std::ranges::sort(tiles, {}, [&](const auto& tile) {
+      const Member& first = tile.second[0];
+      return std::tuple(first.round, surfaces_[tile.first].rule == Rule::kSlip, first.cell,
+                        tile.first);
+    });
+    tables_.round_ends.resize(1);
+    for (const auto& [patch, cells] : tiles) {
+      AddPatchTile(patch, cells);
+      tables_.round_ends.resize(cells[0].round + 1);
+      tables_.round_ends.back() = tables_.patch_tiles.size();
+    }
     tables_.returned_bytes = returned_rows_ * kTileCells * format_.number_bytes();
-    tables_.data.resize(data_rows_ * kTileCells);
+    // A kernel may read one row past a tile.
+    tables_.data.resize((data_rows_ + 1) * kTileCells);
   }
 
   void AddPatchTile(size_t patch, std::span<const Member> members) {
@@ -100,8 +134,10 @@ class Packer {
       tile_members_.push_back(member.cell);
       tables_.patch_cells.push_back(member.cell == nullptr ? 0 : member.cell->id);
     }
-    returned_rows_ +=
-        tile.summed ? format_.words : (tile.thin ? 2 : 1) * std::popcount(tile.directions);
+    if (members[0].round == 0) {
+      returned_rows_ +=
+          tile.summed ? format_.words : (tile.thin ? 2 : 1) * std::popcount(tile.directions);
+    }
     data_rows_ += CountDataRows(tile, condition);
     tables_.patch_tiles.push_back(tile);
   }
@@ -153,15 +189,15 @@ class Packer {
   }
 
   void LayOutCellTiles() {
-    tables_.cell_tiles.resize((cut_.cells.size() + kTileCells - 1) / kTileCells);
+    tables_.cell_tiles.resize((applied_.size() + kTileCells - 1) / kTileCells);
     tables_.cells.resize(tables_.cell_tiles.size() * kTileCells);
     tbb::parallel_for(size_t{0}, tables_.cell_tiles.size(), [&](size_t index) {
       CellTile& tile = tables_.cell_tiles[index];
-      const size_t end = std::min((index + 1) * kTileCells, cut_.cells.size());
+      const size_t end = std::min((index + 1) * kTileCells, applied_.size());
       for (size_t i = index * kTileCells; i < end; ++i) {
-        tables_.cells[i] = cut_.cells[i].id;
-        tile.sums = std::max<uint32_t>(tile.sums, SumsOf(cut_.cells[i]).size());
-        for (const CutLink& link : cut_.Of(cut_.cells[i])) {
+        tables_.cells[i] = applied_[i]->id;
+        tile.sums = std::max<uint32_t>(tile.sums, SumsOf(*applied_[i]).size());
+        for (const CutLink& link : cut_.Of(*applied_[i])) {
           if (PlacesOf(link).leaving != kSummed) tile.directions |= 1U << link.direction;
           tile.thin |= link.thin;
         }
@@ -188,15 +224,15 @@ class Packer {
   void ListCutWords() {
     tables_.unrounded_size = tables_.cells.size() * (format_.words - kConservedWords);
     tables_.cut_words.resize(grid_.fluid().size());
-    for (uint32_t i = 0; i < cut_.cells.size(); ++i) {
-      const MaskBit bit = BitOf(grid_.shape(), cut_.cells[i].id);
+    for (uint32_t i = 0; i < applied_.size(); ++i) {
+      const MaskBit bit = BitOf(grid_.shape(), applied_[i]->id);
       CutWord& word = tables_.cut_words[bit.word];
       word = {word.bits | 1U << bit.place, word.bits == 0 ? i : word.first};
     }
   }
 
   void FillSources(size_t index) {
-    const CutCell& cell = cut_.cells[index];
+    const CutCell& cell = *applied_[index];
     const CellTile& tile = tables_.cell_tiles[index / kTileCells];
     const auto source = [&](size_t row) -> uint32_t& {
       return tables_.sources[(tile.first_row + row) * kTileCells + index % kTileCells];
@@ -238,7 +274,10 @@ class Packer {
   const std::vector<Surface>& surfaces_;
   const std::vector<Condition>& conditions_;
   StateFormat format_;
+  bool may_bounce_;
   LinkTables tables_;
+  // The cells for ApplyLinks.
+  std::vector<const CutCell*> applied_;
   // By tile and lane.
   std::vector<const CutCell*> tile_members_;
   std::vector<Places> places_;
@@ -252,7 +291,7 @@ class Packer {
 absl::StatusOr<LinkTables> PackLinks(const Grid& grid, const CutLinks& cut,
                                      const std::vector<Surface>& surfaces,
                                      const std::vector<Condition>& conditions, const Plan& plan) {
-  return Packer(grid, cut, surfaces, conditions, plan.format).Pack(plan.units);
+  return Packer(grid, cut, surfaces, conditions, plan).Pack(plan.units);
 }
 
 }  // namespace cumulo

@@ -13,6 +13,9 @@ struct LinkTables {
   std::vector<CellId> patch_cells;
   std::vector<float> data;
   size_t returned_bytes = 0;
+  // The patch tiles before the first of these are for GatherLinks. Each range after it is for a
+  // launch of BounceWalls.
+  std::vector<size_t> round_ends;
 
   std::vector<CellTile> cell_tiles;
   std::vector<CellId> cells;

@@ -46,9 +46,11 @@ absl::Status TileData::FillLane(int lane, const Lattice& lattice, const CutCell&
   for (int axis = 0; axis < 3; ++axis)
     put(DataRows::kPosition + axis, cell.at[axis] + 0.5 - lattice.size[axis] / 2.);
   for_each_own([&](const CutLink& link, int row) {
-    put(DataRows::kFractions + row, tile_.rule != Rule::kOutlet ? link.fraction
-                                    : link.paired               ? kPassedLink
-                                                                : kKeptLink);
+    const float fraction = tile_.rule != Rule::kOutlet ? link.fraction
+                           : link.paired               ? kPassedLink
+                                                       : kKeptLink;
+    reinterpret_cast<Fraction*>(&At(DataRows::kFractions, 0))[row * kTileCells + lane] =
+        std::max(1L, std::lround(fraction * kFractionUnits));
   });
   if (tile_.rule == Rule::kSlidingWall)
     FillOrientation(lane, lattice.dimensions, links, surface, condition.law);

@@ -4,6 +4,7 @@
 
 #include "worker/kernels/boundary/absorb.h"
 #include "worker/kernels/boundary/apply.h"
+#include "worker/kernels/boundary/bounce_walls.h"
 #include "worker/kernels/boundary/drive.h"
 #include "worker/kernels/boundary/gather.h"
 #include "worker/kernels/collision/gradients.h"
@@ -35,12 +36,12 @@ namespace cumulo {
 // The sweep and the two kernels of the cut links are compiled for each precision, and the sweep
 // alone has a loop of its own for each back end. The rest read any state through lattice/storage.h.
 struct Kernel
-    : std::variant<Sweep, GatherLinks, ApplyLinks, DriveInlets, AbsorbWaves, SumMonitors,
-                   SampleProbes, ReadFlow, WriteFlow, CopyState, SetClock, ReadQuantity, AddToMeans,
-                   AddToHistograms, MapCells, MarkCells, FindAcceleration, AddStress, PosePressure,
-                   TurnSearch, ApplyLaplacian, UpdateResidual, SumSections, SumPoints, SumLayers,
-                   SumWallSites, FindGradients, SumRoughness, Accelerate, AddStartAcceleration,
-                   ControlFlow, PushZones, DriveVehicles> {
+    : std::variant<Sweep, GatherLinks, ApplyLinks, BounceWalls, DriveInlets, AbsorbWaves,
+                   SumMonitors, SampleProbes, ReadFlow, WriteFlow, CopyState, SetClock,
+                   ReadQuantity, AddToMeans, AddToHistograms, MapCells, MarkCells, FindAcceleration,
+                   AddStress, PosePressure, TurnSearch, ApplyLaplacian, UpdateResidual, SumSections,
+                   SumPoints, SumLayers, SumWallSites, FindGradients, SumRoughness, Accelerate,
+                   AddStartAcceleration, ControlFlow, PushZones, DriveVehicles> {
   using variant::variant;
 
   template <class F>

@@ -27,18 +27,14 @@ Boundaries::Boundaries(Device& device, const Setup& setup, PatchTables tables)
       sources_(device, setup.links.sources),
       cut_words_(device, setup.links.cut_words),
       unrounded_(device, setup.links.unrounded_size),
-      still_walls_(std::ranges::all_of(setup.links.patch_tiles,
-                                       [](const PatchTile& tile) {
-                                         return tile.rule == Rule::kWall && tile.summed &&
-                                                !tile.moving;
-                                       })),
+      round_ends_(setup.links.round_ends),
       moment_units_(kLinkUnits /
                     std::bit_ceil<unsigned>(std::ranges::max(setup.plan.lattice.size))),
       reference_density_(static_cast<float>(
           setup.plan.units.ExcessDensity(setup.resolved.reference().pressure()))) {}
 
 void Boundaries::Gather(const Sweep& sweep, int64_t step, PatchTotals* totals) const {
-  if (empty()) return;
+  if (!gathers()) return;
   if (const auto tiles = static_cast<int64_t>(driven_tiles_.size()); tiles > 0) {
     device_.Launch(DriveInlets{.items = tiles,
                                .bytes = tiles * kTileCells * kDirections * int64_t{sizeof(float)},
@@ -48,30 +44,37 @@ void Boundaries::Gather(const Sweep& sweep, int64_t step, PatchTotals* totals) c
                                .signals = signals_.view(),
                                .clock = sweep.clock});
   }
-  const StateFormat& format = sweep.in.format;
-  const size_t bytes = (sizeof(CellId) + format.cell_bytes()) * patch_cells_.size() +
-                       data_.bytes() + returned_.bytes();
-  const bool usual = format.words == kBaseWords && format.precision != Precision::kDouble &&
-                     sweep.relaxation.plain();
-  device_.Launch(GatherLinks{.items = static_cast<int64_t>(patch_tiles_.size()),
-                             .bytes = static_cast<int64_t>(bytes),
-                             .tiles = patch_tiles_.data(),
-                             .patches = patches_.data(),
-                             .cells = patch_cells_.data(),
-                             .data = data_.data(),
-                             .state = sweep.in,
-                             .returned = returned_.data(),
-                             .relaxation = sweep.relaxation,
-                             .force = sweep.force,
-                             .moment_units = moment_units_,
-                             .patch_states = states_[step % 2].data(),
-                             .totals = totals,
-                             .reference_density = reference_density_,
-                             .still_walls = still_walls_ && usual});
+  device_.Launch(GatherFor(0, sweep, step, totals));
+}
+
+GatherLinks Boundaries::GatherFor(size_t round, const Sweep& sweep, int64_t step,
+                                  PatchTotals* totals) const {
+  const size_t first = round == 0 ? 0 : round_ends_[round - 1];
+  const size_t tiles = round_ends_[round] - first;
+  const size_t cell_bytes = sizeof(CellId) + (round == 0 ? 1 : 3) * sweep.in.format.cell_bytes();
+  const size_t bytes = tiles * (kTileCells * cell_bytes + data_.bytes() / patch_tiles_.size()) +
+                       (round == 0 ? returned_.bytes() : 0);
+  return {.items = static_cast<int64_t>(tiles),
+          .bytes = static_cast<int64_t>(bytes),
+          .tiles = patch_tiles_.data() + first,
+          .patches = patches_.data(),
+          .cells = patch_cells_.data() + first * kTileCells,
+          .data = data_.data(),
+          .state = sweep.in,
+          .returned = returned_.data(),
+          .relaxation = sweep.relaxation,
+          .force = sweep.force,
+          .moment_units = moment_units_,
+          .patch_states = states_[step % 2].data(),
+          .totals = totals,
+          .reference_density = reference_density_};
 }
 
 void Boundaries::Apply(const Sweep& sweep, int64_t step, PatchTotals* totals) const {
   if (empty()) return;
+  for (size_t round = 1; round < round_ends_.size(); ++round) {
+    device_.Launch(BounceWalls{GatherFor(round, sweep, step, totals), sweep.out.data, sweep.clock});
+  }
   const ControlPatches control = {
       .count = static_cast<int>(controls_.size()),
       .controls = controls_.data(),

@@ -18,6 +18,9 @@ class Boundaries {
     return {cut_words_.data(), unrounded_.data(), static_cast<int64_t>(cells_.size())};
   }
 
+  // Whether Gather launches anything.
+  bool gathers() const { return round_ends_[0] > 0; }
+
   // Call it before launching a step. It returns how many steps from that one on may be launched.
   int64_t PrepareFrom(int64_t step) { return signals_.PrepareFrom(step); }
   // These launch what goes before and after a sweep. `totals` has an entry for each patch, or is
@@ -35,6 +38,9 @@ class Boundaries {
 
  private:
   Boundaries(Device& device, const Setup& setup, PatchTables tables);
+
+  // For the patch tiles of a round, which is 0 for GatherLinks itself.
+  GatherLinks GatherFor(size_t round, const Sweep& sweep, int64_t step, PatchTotals* totals) const;
 
   Device& device_;
   Buffer<Patch> patches_;
@@ -58,7 +64,7 @@ class Boundaries {
   Buffer<uint32_t> sources_;
   Buffer<CutWord> cut_words_;
   Buffer<float> unrounded_;
-  bool still_walls_;
+  std::vector<size_t> round_ends_;
   float moment_units_;
   float reference_density_;
 };

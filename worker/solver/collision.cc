@@ -81,9 +81,11 @@ Collision::Collision(Device& device, const Setup& setup)
   relaxation_.advection = advection_.data();
 }
 
-void Collision::Refresh(const BrickView& bricks, const StateView& state,
-                        const BodyForce& force) const {
-  if (bytes() == 0) return;
+void Collision::Refresh(const BrickView& bricks, const StateView& state, const BodyForce& force,
+                        int64_t step) const {
+  Relaxation wanted = relaxation_;
+  if (step % 2 == 1) wanted.eddy_viscosity = nullptr;
+  if (wanted.eddy_viscosity == nullptr && wanted.advection == nullptr) return;
   device_.Launch(FindGradients{
       .items = rows_,
       .bytes = bytes() + relaxation_.cells * kConservedWords * state.format.number_bytes(),
@@ -91,7 +93,7 @@ void Collision::Refresh(const BrickView& bricks, const StateView& state,
       .open = open_.data(),
       .state = state,
       .force = force,
-      .relaxation = relaxation_});
+      .relaxation = wanted});
 }
 
 }  // namespace cumulo

@@ -17,9 +17,12 @@ class Collision {
     return static_cast<int64_t>(eddy_viscosity_.bytes() + advection_.bytes());
   }
 
-  // Works out the Gradients of a state, if the models need any. They must be those of the state
-  // that the next step starts from.
-  void Refresh(const BrickView& bricks, const StateView& state, const BodyForce& force) const;
+  // Works out the Gradients for the state that a step starts from, if the models need any. The eddy
+  // viscosity lasts two steps, in which the flow moves about a tenth of a cell.
+  void Refresh(const BrickView& bricks, const StateView& state, const BodyForce& force,
+               int64_t step) const;
+  // By cell id. So it is a part of the state, if the model keeps it.
+  std::span<std::byte> eddy_viscosity() const { return eddy_viscosity_.memory(); }
 
  private:
   Device& device_;

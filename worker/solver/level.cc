@@ -87,7 +87,7 @@ void Level::LaunchSteps(int64_t count, PatchTotals* totals, const ForcingTotals&
     LaunchSweep(step, totals);
     forcing_.FirstHalves(StateAt(step + 1), ClockAt(step), forcing,
                          joins_halves && step + 1 < step_ + count);
-    collision_.Refresh(bricks_, StateAt(step + 1), force_);
+    collision_.Refresh(bricks_, StateAt(step + 1), force_, step + 1);
   }
 }
 
@@ -101,7 +101,7 @@ void Level::LaunchSweep(int64_t step, PatchTotals* totals) {
                        .relaxation = relaxation(),
                        .force = force_,
                        .clock = ClockAt(step),
-                       .beside_previous = !boundaries_.empty()};
+                       .beside_previous = boundaries_.gathers()};
   boundaries_.Gather(sweep, step, totals);
   device_.Launch(sweep);
   boundaries_.Apply(sweep, step, totals);

@@ -24,7 +24,7 @@ class Level {
   // Declares the state, which the caller then writes, to be that of a step.
   void JumpTo(int64_t step) { step_ = first_step_ = step; }
   // Call it once the state is written.
-  void Refresh() const { collision_.Refresh(bricks_, state(), force_); }
+  void Refresh() const { collision_.Refresh(bricks_, state(), force_, 0); }
   // Goes back to rest at step 0.
   void Clear();
   // What the next steps depend on beside the state: device memory, by name.
@@ -45,6 +45,7 @@ class Level {
   std::span<std::byte> spare_state() const { return states_[1 - step_ % 2].memory(); }
   const BrickView& bricks() const { return bricks_; }
   const BodyForce& force() const { return force_; }
+  const Collision& collision() const { return collision_; }
   const Boundaries& boundaries() const { return boundaries_; }
   const Forcing& forcing() const { return forcing_; }
 

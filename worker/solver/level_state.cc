@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include "common/plan/scheme.h"
 #include "worker/kernels/kernel.h"
 
 namespace cumulo {
@@ -28,7 +29,9 @@ void CopyInParallel(const std::byte* from, int64_t bytes, float* to) {
 }  // namespace
 
 LevelState::LevelState(const Setup& setup)
-    : cells_(setup.grid, setup.plan.format.cell_bytes() / 4) {}
+    : cells_(setup.grid, setup.plan.format.cell_bytes() / 4) {
+  if (KeepsEddyViscosity(setup.plan.solver)) eddy_viscosity_.emplace(setup.grid, 1);
+}
 
 void LevelState::CopyFrom(Device& device, Level& level) {
   step_ = level.step();
@@ -50,6 +53,9 @@ void LevelState::CopyFrom(Device& device, Level& level) {
                      cells_.At(earlier));
     }
   }
+  if (const auto eddies = level.collision().eddy_viscosity(); eddy_viscosity_) {
+    device.Download(eddy_viscosity_->At(0), eddies.data(), eddies.size());
+  }
   for (const auto& [name, memory] : level.Memories()) {
     memories_[name].resize(memory.size());
     if (!memory.empty()) device.Download(memories_[name].data(), memory.data(), memory.size());
@@ -69,11 +75,15 @@ void LevelState::CopyTo(Device& device, Level& level) const {
     if (!memory.empty()) device.Upload(memory.data(), memories_.at(name).data(), memory.size());
   }
   level.Refresh();
+  if (const auto eddies = level.collision().eddy_viscosity(); eddy_viscosity_) {
+    device.Upload(eddies.data(), eddy_viscosity_->At(0), eddies.size());
+  }
   device.Finish();
 }
 
 void LevelState::Save(CheckpointWriter& writer) const {
   cells_.Save("state", writer);
+  if (eddy_viscosity_) eddy_viscosity_->Save("eddy_viscosity", writer);
   for (const auto& [name, bytes] : memories_) writer.Add(name, bytes);
 }
 
@@ -82,6 +92,7 @@ absl::Status LevelState::Load(const CheckpointReader& reader, int64_t step, Leve
   for (const auto& [name, memory] : level.Memories()) {
     CUMULO_ASSIGN_OR_RETURN(memories_[name], reader.Section(name, memory.size()));
   }
+  if (eddy_viscosity_) CUMULO_RETURN_IF_ERROR(eddy_viscosity_->Load("eddy_viscosity", reader));
   return cells_.Load("state", reader);
 }
 

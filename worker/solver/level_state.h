@@ -24,6 +24,7 @@ class LevelState {
  private:
   int64_t step_ = 0;
   CellWords cells_;
+  std::optional<CellWords> eddy_viscosity_;
   // By name.
   std::map<std::string, std::string> memories_;
 };

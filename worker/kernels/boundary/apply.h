@@ -76,9 +76,7 @@ struct ApplyLinks {
       Unroll<Model::kWords>([&](auto word) { brought[word] += moments[word]; });
     }
 
-    auto raw = Unsettle<Model>(swept, kick);
-    Unroll<Model::kWords>([&](auto word) { raw[word] += brought[word]; });
-    StoreState<Lanes>(state, own, Settle<Model>(raw, kick));
+    StoreState<Lanes>(state, own, AddRaw<Model>(swept, brought, kick));
   }
 
   template <class Model, class Lanes>

@@ -45,9 +45,6 @@ struct GatherLinks {
   PatchTotals* totals;
   // The density less one at the pressure that forces are measured from.
   float reference_density;
-  // Whether all tiles are summed walls at rest, in a plain FP32 state of ten words. A GPU has a
-  // copy for them that needs half of the registers.
-  bool still_walls;
 
   template <class Lanes>
   struct Tallies {
@@ -55,56 +52,70 @@ struct GatherLinks {
     Tally<Lanes> of[PatchTotals::kDensityOffset];
   };
 
-  template <class Lanes, class StillWalls = std::false_type>
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
+    ForEachVector<Lanes>(begin, end, [&](int64_t item, int lane, Tallies<Lanes>& tallies) {
+      RunLanes<Lanes>(item, lane, tallies);
+    });
+  }
+
+  template <class Lanes, class F>
+  static CUMULO_INLINE void ForEachVector(int64_t begin, int64_t end, const F& visit) {
     Tallies<Lanes> tallies;
     for (int64_t item = begin; item < end; ++item) {
-      for (int lane = 0; lane < kTileCells; lane += Lanes::kWidth) {
-        RunLanes<Lanes, StillWalls::value>(item, lane, tallies);
-      }
+      for (int lane = 0; lane < kTileCells; lane += Lanes::kWidth) visit(item, lane, tallies);
     }
     tallies.gain.Flush();
     tallies.density.Flush();
     Unroll<PatchTotals::kDensityOffset>([&](auto i) { tallies.of[i].Flush(); });
   }
 
-  template <class Lanes, bool kStillWalls>
+  template <class Lanes>
   CUMULO_INLINE void RunLanes(int64_t item, int lane, Tallies<Lanes>& tallies) const {
     using R = typename Lanes::Real;
-    PatchTile tile = tiles[item];
-    if (kStillWalls) {
-      tile.rule = Rule::kWall;
-      tile.moving = tile.driven = tile.thin = false;
-      tile.summed = true;
-    }
+    const PatchTile tile = tiles[item];
     auto* rows = static_cast<ScalarOf<R>*>(returned) + size_t{tile.first_row} * kTileCells + lane;
-    const float* data_rows = data + size_t{tile.first_data_row} * kTileCells + lane;
 
     CutCells<R> cut;
     const auto own = Lanes::LoadPlaces(cells + item * kTileCells + lane);
     if (tile.rule != Rule::kSlip) {
       if (tile.driven) Lanes::AwaitEarlierLaunches();
-      LoadLinks<Lanes>(tile, data_rows, cut);
+      LoadLinks<Lanes>(tile, lane, cut);
     }
     Lanes::AwaitEarlierLaunches();
-    CollideCells<Lanes, kStillWalls>(own, cut);
-    if (totals != nullptr) {
-      Measure(tallies, tile, PatchTotals::kExcessDensity, R(kLinkUnits) * cut.state[kDensity]);
-    }
+    cut.leaving = ToPopulations(WithModel(state.format, [&]<class Model>(Model) {
+      return CollideCells<Lanes, Model, false>(LoadState<Model::kWords, Lanes>(state, own), own,
+                                               cut);
+    }));
+    MeasureDensity(tallies, tile, cut);
     if (tile.rule == Rule::kSlip) return StoreRows<Lanes>(tile, cut.leaving, rows);
 
-    PatchState& patch = patch_states[cut.patch.account];
-    cut.factor = tile.driven || kStillWalls ? 1 : patch.factor;
+    const PatchState& patch = patch_states[cut.patch.account];
+    cut.factor = tile.driven ? 1 : patch.factor;
     cut.correction = patch.correction;
     const Cube<R> back = FollowRule(tile.rule, cut);
     if (tile.summed) {
-      StoreMoments<Lanes>(kStillWalls ? kBaseWords : state.format.words, cut, back, rows);
+      StoreMoments<Lanes>(Keep<kAllWords>(Brought(cut, back)), rows);
     } else {
       StoreRows<Lanes>(tile, back, rows);
     }
     if (tile.thin)
       StoreRows<Lanes>(tile, cut.leaving, rows + Lanes::CountBits(tile.directions) * kTileCells);
+    Account(tallies, tile, lane, cut, back);
+  }
 
+  template <class Lanes, class R>
+  CUMULO_INLINE void MeasureDensity(Tallies<Lanes>& tallies, const PatchTile& tile,
+                                    const CutCells<R>& cut) const {
+    if (totals == nullptr) return;
+    Measure(tallies, tile, PatchTotals::kExcessDensity, R(kLinkUnits) * cut.state[kDensity]);
+  }
+
+  // Adds what the links exchange to the patch's state, and to its totals.
+  template <class Lanes, class R>
+  CUMULO_INLINE void Account(Tallies<Lanes>& tallies, const PatchTile& tile, int lane,
+                             const CutCells<R>& cut, const Cube<R>& back) const {
+    PatchState& patch = patch_states[cut.patch.account];
     R mass_gain(0);
     ForEachLink<R>([&](auto out, auto /*back*/, auto /*weight*/) {
       mass_gain += cut.IfCut(out, back[out] - cut.leaving[out]);
@@ -114,7 +125,11 @@ struct GatherLinks {
       tallies.density.Add(&patch.density, R(kLinkUnits) * cut.state[kDensity]);
     if (totals == nullptr) return;
     Measure(tallies, tile, PatchTotals::kMassGain, R(kLinkUnits) * mass_gain);
-    MeasureLoad(tallies, tile, data_rows, Push(cut, back, mass_gain));
+    MeasureLoad(tallies, tile, DataOf(tile) + lane, Push(cut, back, mass_gain));
+  }
+
+  CUMULO_INLINE const float* DataOf(const PatchTile& tile) const {
+    return data + size_t{tile.first_data_row} * kTileCells;
   }
 
   template <class R>
@@ -129,16 +144,21 @@ struct GatherLinks {
 
   // All loads come before any arithmetic, so that a GPU waits for them once.
   template <class Lanes, class R>
-  CUMULO_INLINE void LoadLinks(const PatchTile& tile, const float* data_rows,
-                               CutCells<R>& cut) const {
-    const auto load = [&](int row) { return Lanes::Load(data_rows + row * kTileCells); };
+  CUMULO_INLINE void LoadLinks(const PatchTile& tile, int lane, CutCells<R>& cut) const {
+    const auto load = [&](int row) { return Lanes::Load(DataOf(tile) + lane + row * kTileCells); };
+    const auto* fractions =
+        reinterpret_cast<const Fraction*>(DataOf(tile) + DataRows::kFractions * kTileCells) + lane;
     const DataRows layout(tile, Lanes::CountBits(tile.directions));
     cut.patch = patches[tile.patch];
     cut.fraction = cut.link_speed = Cube<R>::Zero();
     cut.velocity = cut.normal = Vector<R>::Zero();
     cut.distance = R(0);
-    ForEachRow(tile.directions,
-               [&](auto out, int row) { cut.fraction[out] = load(DataRows::kFractions + row); });
+    // A direction that the tile lacks reads the next row, so that no load waits on a branch.
+    Unroll<kDirections - 1>([&](auto i) {
+      const bool there = (tile.directions >> (i + 1) & 1) != 0;
+      cut.fraction[i + 1] = R(there ? 1 / kFractionUnits : 0) * Lanes::Load(fractions);
+      if (there) fractions += kTileCells;
+    });
     if (tile.rule == Rule::kSlidingWall) {
       Unroll<3>([&](auto axis) { cut.normal[axis] = load(layout.normal + axis); });
       cut.distance = load(layout.normal + 3);
@@ -149,28 +169,30 @@ struct GatherLinks {
                [&](auto out, int row) { cut.link_speed[out] = load(layout.motion + 3 + row); });
   }
 
-  template <class Lanes, bool kPlain, class R>
-  CUMULO_INLINE void CollideCells(typename Lanes::Places own, CutCells<R>& cut) const {
-    const auto collide = [&]<class Model>(Model) {
-      const auto words = LoadState<Model::kWords, Lanes>(state, own);
-      const auto gradients = LoadGradients<Model, kPlain, R>(
-          relaxation, [&](const float* by_cell) { return Lanes::Gather(by_cell, own); });
-      cut.state = Convert<R, kBaseWords>(words);
-      cut.shear_rate = ShearRate<kPlain>(relaxation, StressOf(words), gradients.eddy_viscosity);
-      return Model::template Collide<kPlain>(words, relaxation, cut.shear_rate,
-                                             gradients.advection);
-    };
-    cut.leaving = ToPopulations(kPlain ? collide(Cumulant{}) : WithModel(state.format, collide));
+  // Returns the raw moments after the collision.
+  template <class Lanes, class Model, bool kPlain, class R>
+  CUMULO_INLINE Cube<R> CollideCells(const State<Model, R>& words, typename Lanes::Places own,
+                                     CutCells<R>& cut) const {
+    const auto gradients = LoadGradients<Model, kPlain, R>(
+        relaxation, [&](const float* by_cell) { return Lanes::Gather(by_cell, own); });
+    cut.state = Convert<R, kBaseWords>(words);
+    cut.shear_rate = ShearRate<kPlain>(relaxation, StressOf(words), gradients.eddy_viscosity);
+    return Model::template Collide<kPlain>(words, relaxation, cut.shear_rate, gradients.advection);
   }
 
-  template <class Lanes, class R>
-  static CUMULO_INLINE void StoreMoments(int words, const CutCells<R>& cut, const Cube<R>& back,
-                                         ScalarOf<R>* rows) {
+  // The raw moments that the cut links bring.
+  template <class R>
+  static CUMULO_INLINE Cube<R> Brought(const CutCells<R>& cut, const Cube<R>& back) {
     Cube<R> incoming;
     incoming[0] = R(0);
     ForEachLink<R>(
         [&](auto out, auto in, auto /*weight*/) { incoming[in] = cut.IfCut(out, back[out]); });
-    const auto brought = Keep<kDirections>(ToMoments(incoming));
+    return ToMoments(incoming);
+  }
+
+  template <class Lanes, class R>
+  CUMULO_INLINE void StoreMoments(const Values<R, kAllWords>& brought, ScalarOf<R>* rows) const {
+    const int words = state.format.words;
     const auto store = [&](auto word) { Lanes::Store(rows + word * kTileCells, brought[word]); };
     Unroll<kBaseWords>(store);
     if (words == kBaseWords) return;

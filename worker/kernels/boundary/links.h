@@ -15,6 +15,9 @@ inline constexpr int kTileCells = 32;
 inline constexpr float kPassedLink = 0.5;
 inline constexpr float kKeptLink = 1;
 
+// A link's fluid part is stored in 16 bits, in these units.
+inline constexpr float kFractionUnits = 0x1p15F;
+
 // Cells of one patch.
 struct alignas(16) PatchTile {
   Rule rule;
@@ -40,11 +43,11 @@ struct alignas(16) PatchTile {
 struct DataRows {
   // The position from the lattice's middle (3).
   static constexpr int kPosition = 0;
-  // For each direction, the part of the link that is fluid, or 0 where it is not cut.
+  // For each direction, half a row: the part of the link that is fluid, or 0 where it is not cut.
   static constexpr int kFractions = 3;
 
   constexpr DataRows(const PatchTile& tile, int directions)
-      : normal(kFractions + directions),
+      : normal(kFractions + (directions + 1) / 2),
         motion(normal + (tile.rule == Rule::kSlidingWall ? 4 : 0)),
         in_motion(3 + directions) {}
 
@@ -56,6 +59,8 @@ struct DataRows {
   int motion;
   int in_motion;
 };
+
+using Fraction [[gnu::may_alias]] = uint16_t;
 
 // Calls visit(direction, row) for each bit of `directions`, counting rows from 0.
 template <class F>

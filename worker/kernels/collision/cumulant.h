@@ -47,7 +47,7 @@ struct Cumulant : StoredCumulants<kBaseWords> {
                                        const Vector<R>& /*advection*/) {
     RelaxStress<kPlain>(s, rate, relaxation.bulk_rate.As<R>());
     Cube<R> h = MomentsOf<kDirections, 2, 2>(R(1) + s[kDensity], InCube(s));
-    if (relaxation.closure != Closure::kCumulant) {
+    if (!kPlain && relaxation.closure != Closure::kCumulant) {
       const R share = relaxation.closure == Closure::kCascaded ? R(-1. / 3) : R(0);
       h[At(2, 2, 0)] = share * (h[At(2, 0, 0)] + h[At(0, 2, 0)]);
       h[At(2, 0, 2)] = share * (h[At(2, 0, 0)] + h[At(0, 0, 2)]);

@@ -33,20 +33,27 @@ struct FindGradients {
       const cumulo::Run run = bricks.runs[index];
       const int y = static_cast<int>(item % shape.height);
       for (int x = 0; y < run.height && x < run.width; x += Lanes::kWidth) {
-        March<Lanes>(run, bricks.slots + index * bricks.slots_a_run, x, y);
+        const int* slots = bricks.slots + index * bricks.slots_a_run;
+        // With the precision known, no branch parts one load from the next.
+        if (state.is(Precision::kDouble)) {
+          March<Lanes>({state.data, {state.format.words, Precision::kDouble}}, run, slots, x, y);
+        } else {
+          March<Lanes>({state.data, {state.format.units(), Precision::kSingle}}, run, slots, x, y);
+        }
       }
     }
   }
 
   template <class Lanes, class R = typename Lanes::Real>
-  CUMULO_INLINE void March(const cumulo::Run& run, const int* slots, int x, int y) const {
+  CUMULO_INLINE void March(const StateView& from, const cumulo::Run& run, const int* slots, int x,
+                           int y) const {
     const BrickShape shape = Lanes::ShapeOf(bricks);
     const int count = run.width - x < Lanes::kWidth ? run.width - x : Lanes::kWidth;
     const auto cell = [&](int dx, int dy, int z) {
       return CellInRun(run, slots, shape, x + dx, y + dy, z);
     };
     const auto row = [&](int dy, int z) {
-      return FlowOf(LoadConserved<Lanes>(state, Row{cell(0, dy, z)}), force).velocity;
+      return FlowOf(LoadConserved<Lanes>(from, Row{cell(0, dy, z)}), force).velocity;
     };
     // By face.
     Values<Vector<R>, 6> beyond;
@@ -58,8 +65,8 @@ struct FindGradients {
       beyond[5] = row(0, z + 1);
       beyond[2] = row(-1, z);
       beyond[3] = row(1, z);
-      const Vector<float> before = FlowAt<Lanes>(state, force, cell(-1, 0, z)).velocity;
-      const Vector<float> after = FlowAt<Lanes>(state, force, cell(count, 0, z)).velocity;
+      const Vector<float> before = FlowAt<Lanes>(from, force, cell(-1, 0, z)).velocity;
+      const Vector<float> after = FlowAt<Lanes>(from, force, cell(count, 0, z)).velocity;
       Unroll<3>([&](auto i) {
         const Values<R, 2> beside = Lanes::Beside(own[i], before[i], after[i], count);
         Unroll<2>([&](auto face) { beyond[face][i] = beside[face]; });

@@ -47,7 +47,8 @@ struct Relaxation {
   int64_t cells = 0;
 
   constexpr bool plain() const {
-    return eddies == Eddies::kNone && advection == nullptr && bulk_rate.exact == 1;
+    return eddies == Eddies::kNone && advection == nullptr && bulk_rate.exact == 1 &&
+           closure == Closure::kCumulant;
   }
 };
 

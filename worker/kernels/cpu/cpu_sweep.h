@@ -56,7 +56,7 @@ class CpuSweep {
   // March's memory for each line. `rising` alternates between two places.
   template <int kLines>
   struct Carry {
-    R resting[kLines];
+    R sums[kLines];
     R rising[2][kLines];
   };
 
@@ -134,7 +134,9 @@ class CpuSweep {
       if (!flat()) StreamAlongZ(h, scratch_.along_z[(y - 1) * vectors_ + v], z);
       if (!stores) continue;
       if (!bypass_cache_) Prefetch(sweep_.out, first + x + shape_.width);
-      const State<Model, R> state = Settle<Model>(Keep<Model::kWords>(h), kick_);
+      const State<Model, R> state = Settle<Model>(
+          flat() ? Keep<Model::kWords>(Undoubled<2>(h)) : Keep<Model::kWords>(Undoubled<3>(h)),
+          kick_);
       Store(Encode<Kind::kMixed>(state), FluidFrom(sweep_.bricks.fluid, shape_, slot, y - 1, x),
             first + x);
       if constexpr (Kind::kMixed) KeepUnrounded(state, MaskWord(shape_, slot, y - 1, x), x % 32);
@@ -144,7 +146,8 @@ class CpuSweep {
   Cube<R> StreamInPlane(int v, int y) {
     Cube<R> h;
     Carry<9>& carry = scratch_.along_y[v];
-    R* rising = carry.rising[y & 1];
+    R* earlier = carry.rising[y & 1];
+    const R* last = carry.rising[~y & 1];
     Unroll<3>([&](auto k) {
       Unroll<3>([&](auto j) {
         Unroll<3>([&](auto i) {
@@ -153,18 +156,20 @@ class CpuSweep {
         });
         Merge<0>(h, j, k);
       });
-      Unroll<3>([&](auto i) { March<1>(h, i, k, carry.resting[3 * k + i], rising[3 * k + i]); });
+      Unroll<3>([&](auto i) {
+        March<1>(h, i, k, carry.sums[3 * k + i], earlier[3 * k + i], last[3 * k + i]);
+      });
     });
     return h;
   }
 
   template <int kLines>
   static void StreamAlongZ(Cube<R>& h, Carry<kLines>& carry, int z) {
-    R* rising = carry.rising[z & 1];
     Unroll<3, 3>([&](auto i, auto j) {
       if constexpr (KeepsLine<Model>(i.value, j.value)) {
         constexpr int kLine = KeptLinesBefore(3 * i.value + j.value);
-        March<2>(h, i, j, carry.resting[kLine], rising[kLine]);
+        March<2>(h, i, j, carry.sums[kLine], carry.rising[z & 1][kLine],
+                 carry.rising[~z & 1][kLine]);
       }
     });
   }

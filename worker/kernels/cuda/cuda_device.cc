@@ -57,7 +57,7 @@ class CudaDevice : public Device {
 
   BrickShape ChooseBricks(int /*width*/, int /*height*/) const override { return kCudaBrick; }
   int ConcurrentRuns(const StateFormat& format) const override {
-    return SweepsPerMultiprocessor(format) * target_.multiprocessors;
+    return SweepsPerMultiprocessor(format, /*plain=*/true) * target_.multiprocessors;
   }
 
   void* Obtain(size_t bytes) override {

@@ -7,7 +7,7 @@ namespace cumulo {
 
 // The sweep of one run by one block, with a thread for each cell of a brick and its rim. It streams
 // along x by warp shuffle, along y through shared memory, and along z in registers.
-template <class Kind>
+template <class Kind, int kBlocks = SweepsPerMultiprocessor(Kind::kFormat, Kind::kPlain)>
 class CudaSweep {
   using Model = typename Kind::Model;
   using R = typename Kind::Scalar;
@@ -33,8 +33,9 @@ class CudaSweep {
     // Planes take turns, so that one barrier a plane is enough.
     Mailbox mailboxes[2];
     int slots[(Run::kMaxDepth + 2) * Run::kSlotsInPlane];
-    uint32_t fluid[Run::kMaxDepth * kHeight];
-    CutWord cut[Kind::kMixed ? Run::kMaxDepth * kHeight : 1];
+    // By row, from two empty planes before the run on.
+    uint32_t fluid[(Run::kMaxDepth + 2) * kHeight];
+    CutWord cut[Kind::kMixed ? (Run::kMaxDepth + 2) * kHeight : 1];
     Vector<float> kick;
   };
 
@@ -43,7 +44,7 @@ class CudaSweep {
         run_(sweep.bricks.runs[blockIdx.x]),
         slots_(sweep.bricks.slots + size_t{blockIdx.x} * sweep.bricks.slots_a_run),
         x_(static_cast<int>(threadIdx.x % kColumns) - 1),
-        y_(static_cast<int>(threadIdx.x / kColumns) - 1) {
+        y_(__shfl_sync(~0U, static_cast<int>(threadIdx.x / kColumns) - 1, 0)) {
     const RimPlace column = FindInRim(x_, run_.width, run_.lower_width);
     const RimPlace row = FindInRim(y_, run_.height, run_.lower_height);
     neighbour_ = 3 * row.brick + column.brick;
@@ -56,39 +57,33 @@ class CudaSweep {
     Begin();
     const Vector<float> kick = sweep_.force.Kick(sweep_.clock);
     Cube<R> h = CollideCell(Load(slot));
-    StreamInPlane(h, mailbox);
-    if (neighbour_ == Run::kOwnSlot && (fluid >> x_ & 1)) Store(slot, h, kick, CutIn(slot, y_));
+    StreamAlongX(h);
+    if (y_ < kHeight - 1) Send<0>(h, mailbox);
+    if (y_ > 0) Send<1>(h, mailbox);
+    __syncthreads();
+    if (neighbour_ == Run::kOwnSlot && (fluid >> x_ & 1)) {
+      Receive(h, mailbox);
+      Store(slot, Undoubled<2>(h), kick, CutIn(slot, y_));
+    }
     End();
   }
 
   CUMULO_INLINE void SweepRun(Shared& shared) const {
     const int first = slots_[neighbour_];
     Begin();
-    Cell next = Load(first);
+    const Cell cell = Load(first);
     ShareTables(shared);
-    const int* slot = shared.slots + neighbour_;
-    const uint32_t own_bit = neighbour_ == Run::kOwnSlot ? 1U << x_ : 0;
-    R resting[9] = {};
-    R rising[2][9] = {};
-
-    const auto plane = [&](int z, auto parity) {
-      const Cell cell = next;
-      if (z < run_.depth) next = Load(slot[(z + 2) * Run::kSlotsInPlane]);
-      Cube<R> h = CollideCell(cell);
-      StreamInPlane(h, shared.mailboxes[parity]);
-      if (!inner_row()) return;
-      Unroll<3, 3>([&](auto i, auto j) {
-        March<2>(h, i, j, resting[3 * i + j], rising[parity][3 * i + j]);
+    if (inner_row()) {
+      MarchInnerRow(shared, cell);
+    } else {
+      EachPlane(shared, cell, [&](Cube<R>& h, int /*z*/, auto parity) {
+        if (y_ < 0) {
+          Send<0>(h, shared.mailboxes[parity]);
+        } else {
+          Send<1>(h, shared.mailboxes[parity]);
+        }
+        Barrier();
       });
-      const int row = (z - 1) * kHeight + y_;
-      if (z >= 1 && (shared.fluid[row] & own_bit)) {
-        Store(slot[z * Run::kSlotsInPlane], h, shared.kick, shared.cut[Kind::kMixed ? row : 0]);
-      }
-    };
-    for (int z = -1; z <= run_.depth; z += 2) {
-      plane(z, std::integral_constant<int, 0>{});
-      if (z == run_.depth) break;
-      plane(z + 1, std::integral_constant<int, 1>{});
     }
     End();
   }
@@ -98,6 +93,55 @@ class CudaSweep {
     Values<R, Kind::kUnits> units;
     Gradients<R> gradients;
   };
+
+  // Whether the registers can hold the next plane's cell during a collision.
+  static constexpr bool kLoadsEarly = Model::kWords == kBaseWords || kBlocks == 1;
+
+  // The rim's rows and the inner ones reach it in loops of their own.
+  static CUMULO_INLINE void Barrier() { __barrier_sync(0); }
+
+  // Calls finish(the cell's cube, split along y; z; z's parity as a type) for each plane.
+  template <class F>
+  CUMULO_INLINE void EachPlane(const Shared& shared, Cell next, const F& finish) const {
+    const int* slot = shared.slots + neighbour_;
+    const auto plane = [&](int z, auto parity) {
+      // The last plane loads itself again, which is quicker than asking.
+      const int* following = slot + min(z + 2, run_.depth + 1) * Run::kSlotsInPlane;
+      const Cell cell = next;
+      if (kLoadsEarly) next = Load(*following);
+      Cube<R> h = CollideCell(cell);
+      StreamAlongX(h);
+      if (!kLoadsEarly) next = Load(*following);
+      finish(h, z, parity);
+    };
+    for (int z = -1; z <= run_.depth; z += 2) {
+      plane(z, std::integral_constant<int, 0>{});
+      if (z == run_.depth) break;
+      plane(z + 1, std::integral_constant<int, 1>{});
+    }
+  }
+
+  CUMULO_INLINE void MarchInnerRow(Shared& shared, const Cell& first) const {
+    const uint32_t own_bit = neighbour_ == Run::kOwnSlot ? 1U << x_ : 0;
+    R sums[9] = {};
+    R rising[2][9] = {};
+    EachPlane(shared, first, [&](Cube<R>& h, int z, auto parity) {
+      Mailbox& mailbox = shared.mailboxes[parity];
+      if (y_ < kHeight - 1) Send<0>(h, mailbox);
+      if (y_ > 0) Send<1>(h, mailbox);
+      Barrier();
+      Receive(h, mailbox);
+      Unroll<3, 3>([&](auto i, auto j) {
+        const int line = 3 * i + j;
+        March<2>(h, i, j, sums[line], rising[parity][line], rising[1 - parity][line]);
+      });
+      const int row = (z + 1) * kHeight + y_;
+      if ((shared.fluid[row] & own_bit) != 0) {
+        Store(shared.slots[z * Run::kSlotsInPlane + Run::kOwnSlot], Undoubled<3>(h), shared.kick,
+              shared.cut[Kind::kMixed ? row : 0]);
+      }
+    });
+  }
 
   // The launch before has itself waited for all earlier ones by the time that this one starts.
   CUMULO_INLINE void Begin() const {
@@ -143,8 +187,9 @@ class CudaSweep {
     for (int i = threadIdx.x; i < (run_.depth + 2) * Run::kSlotsInPlane; i += kThreads) {
       shared.slots[i] = slots_[i];
     }
-    for (int i = threadIdx.x; i < run_.depth * kHeight; i += kThreads) {
-      const int slot = slots_[(i / kHeight + 1) * Run::kSlotsInPlane + Run::kOwnSlot];
+    for (int i = threadIdx.x; i < (run_.depth + 2) * kHeight; i += kThreads) {
+      const int slot =
+          i < 2 * kHeight ? 0 : slots_[(i / kHeight - 1) * Run::kSlotsInPlane + Run::kOwnSlot];
       shared.fluid[i] = sweep_.bricks.fluid[slot * kHeight + i % kHeight];
       if (Kind::kMixed) shared.cut[i] = CutIn(slot, i % kHeight);
     }
@@ -152,8 +197,8 @@ class CudaSweep {
     __syncthreads();
   }
 
-  // Afterwards only the inner rows hold anything of use.
-  CUMULO_INLINE void StreamInPlane(Cube<R>& h, Mailbox& mailbox) const {
+  // It leaves the cube split along y.
+  static CUMULO_INLINE void StreamAlongX(Cube<R>& h) {
     Unroll<3, 3>([&](auto k, auto j) {
       Split<0>(h, j, k);
       h[At(1, j, k)] = __shfl_up_sync(~0U, h[At(1, j, k)], 1);
@@ -161,14 +206,6 @@ class CudaSweep {
       Merge<0>(h, j, k);
     });
     Split<1>(h);
-    const int own = threadIdx.x - kColumns;
-    if (y_ < kHeight - 1) Send<0>(h, mailbox, own + kColumns);
-    if (y_ > 0) Send<1>(h, mailbox, own - kColumns);
-    __syncthreads();
-    if (!inner_row()) return;
-    Receive<0>(h, mailbox, own);
-    Receive<1>(h, mailbox, own);
-    Merge<1>(h);
   }
 
   template <int kWay>
@@ -177,7 +214,8 @@ class CudaSweep {
   }
 
   template <int kWay>
-  static CUMULO_INLINE void Send(Cube<R>& h, Mailbox& mailbox, int at) {
+  static CUMULO_INLINE void Send(Cube<R>& h, Mailbox& mailbox) {
+    const int at = threadIdx.x - 2 * kWay * kColumns;
     constexpr int kCount = Mailbox::kInPacket;
     Unroll<8 / kCount>([&](auto number) {
       typename Mailbox::Packet packet;
@@ -187,14 +225,17 @@ class CudaSweep {
     mailbox.ninth[kWay][at] = Moving<kWay>(h, 8);
   }
 
-  template <int kWay>
-  static CUMULO_INLINE void Receive(Cube<R>& h, const Mailbox& mailbox, int at) {
+  static CUMULO_INLINE void Receive(Cube<R>& h, const Mailbox& mailbox) {
+    const int at = threadIdx.x - kColumns;
     constexpr int kCount = Mailbox::kInPacket;
-    Unroll<8 / kCount>([&](auto number) {
-      const typename Mailbox::Packet packet = mailbox.eight[kWay][number][at];
-      Unroll<kCount>([&](auto i) { Moving<kWay>(h, kCount * number + i) = packet[i]; });
+    Unroll<2>([&](auto way) {
+      Unroll<8 / kCount>([&](auto number) {
+        const typename Mailbox::Packet packet = mailbox.eight[way][number][at];
+        Unroll<kCount>([&](auto i) { Moving<way.value>(h, kCount * number + i) = packet[i]; });
+      });
+      Moving<way.value>(h, 8) = mailbox.ninth[way][at];
     });
-    Moving<kWay>(h, 8) = mailbox.ninth[kWay][at];
+    Merge<1>(h);
   }
 
   const Sweep& sweep_;

@@ -13,8 +13,9 @@ struct Kernel;
 inline constexpr BrickShape kCudaBrick = {30, 10};
 
 // Two leave a thread 80 registers.
-constexpr int SweepsPerMultiprocessor(const StateFormat& format) {
-  return format.words * format.number_bytes() <= 40 ? 2 : 1;
+constexpr int SweepsPerMultiprocessor(const StateFormat& format, bool plain) {
+  if (format.words == kBaseWords) return format.precision == Precision::kDouble ? 1 : 2;
+  return format.words == kThirdOrderWords && format.precision == Precision::kMixed && plain ? 2 : 1;
 }
 
 // What a launch needs to know of the GPU.

@@ -3,9 +3,6 @@
 namespace cumulo {
 
 void Launch(const GatherLinks& gather, int multiprocessors, cudaLaunchConfig_t config) {
-  if (gather.still_walls) {
-    return LaunchItems<4, WarpLanes<float>, std::true_type>(gather, multiprocessors, config);
-  }
   WithPrecision<WarpLanes<float>>(gather.state.format, [&]<class Lanes>(Lanes) {
     LaunchItems<0, Lanes>(gather, multiprocessors, config);
   });

@@ -8,6 +8,9 @@ template <class AnyKernel>
 void Launch(const AnyKernel& kernel, int multiprocessors, cudaLaunchConfig_t config) {
   LaunchItems<0, WarpLanes<float>>(kernel, multiprocessors, config);
 }
+void Launch(const BounceWalls& bounce, int multiprocessors, cudaLaunchConfig_t config) {
+  LaunchItems<4, WarpLanes<float>>(bounce, multiprocessors, config);
+}
 using cumulo::Launch;
 
 template <class... Kernels>

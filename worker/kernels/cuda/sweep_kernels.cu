@@ -5,7 +5,8 @@ namespace cumulo {
 namespace {
 
 template <class Kind>
-__global__ void __launch_bounds__(CudaSweep<Kind>::kThreads, SweepsPerMultiprocessor(Kind::kFormat))
+__global__ void __launch_bounds__(CudaSweep<Kind>::kThreads,
+                                  SweepsPerMultiprocessor(Kind::kFormat, Kind::kPlain))
     SweepRuns(const __grid_constant__ Sweep sweep) {
   extern __shared__ float4 shared[];
   CudaSweep<Kind>(sweep).SweepRun(*reinterpret_cast<typename CudaSweep<Kind>::Shared*>(shared));

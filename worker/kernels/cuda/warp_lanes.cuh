@@ -78,7 +78,7 @@ struct WarpLanes {
   // Calls move(pointer to a float4, float2 or float, its first byte) for each run of a cell's
   // units.
   template <int kCount, class F>
-  static CUMULO_INLINE void ForEachRun(const void* state, int units, uint32_t slot, int place,
+  static CUMULO_INLINE void ForEachRun(const void* state, int units, uint32_t slot, uint32_t place,
                                        const F& move) {
     constexpr int kBytes = kCount * sizeof(Scalar);
     char* brick = static_cast<char*>(const_cast<void*>(state)) +
@@ -93,7 +93,7 @@ struct WarpLanes {
 
   template <int kCount>
   static CUMULO_INLINE Values<Real, kCount> LoadAt(const void* state, int units, uint32_t slot,
-                                                   int place) {
+                                                   uint32_t place) {
     Values<Real, kCount> values;
     ForEachRun<kCount>(state, units, slot, place, [&](const auto* from, int byte) {
       // Past the L1 cache, which an overlapping launch may have filled before the last write.
@@ -103,7 +103,7 @@ struct WarpLanes {
     return values;
   }
   template <int kCount>
-  static CUMULO_INLINE void StoreAt(void* state, int units, uint32_t slot, int place,
+  static CUMULO_INLINE void StoreAt(void* state, int units, uint32_t slot, uint32_t place,
                                     const Values<Real, kCount>& values) {
     ForEachRun<kCount>(state, units, slot, place, [&](auto* to, int byte) {
       std::remove_pointer_t<decltype(to)> run;

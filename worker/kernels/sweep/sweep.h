@@ -89,28 +89,32 @@ CUMULO_INLINE State<Model, R> Settle(const State<Model, R>& raw, const Vector<fl
   return state;
 }
 
-// The inverse of Settle.
+// A settled state, with some more raw moments.
 template <class Model, class R>
-CUMULO_INLINE State<Model, R> Unsettle(State<Model, R> state, const Vector<float>& kick) {
+CUMULO_INLINE State<Model, R> AddRaw(State<Model, R> state, const State<Model, R>& more,
+                                     const Vector<float>& kick) {
   AddMomentum(state, kick, -1);
-  return Model::ToRaw(state);
+  State<Model, R> raw = Model::ToRaw(state);
+  Unroll<Model::kWords>([&](auto word) { raw[word] += more[word]; });
+  return Settle<Model>(raw, kick);
 }
 
 // Streams one line along an axis that is marched through. It takes the moments of cell n, and
-// leaves those of cell n - 1, which are complete now. `resting` carries a population from cell
-// n - 1 to the next call, and `rising` one from cell n - 2 to the call after that.
+// leaves those of cell n - 1, which are complete now, doubled as by Merge. `sum` is what that cell
+// has so far. The populations that rise from cells n - 2 and n - 1 take turns in two places.
 template <int kAxis, class R>
-CUMULO_INLINE void March(Cube<R>& h, int a, int b, R& resting, R& rising) {
+CUMULO_INLINE void March(Cube<R>& h, int a, int b, R& sum, R& rose_earlier, const R& rose_last) {
   Split<kAxis>(h, a, b);
   R& rest = h[OnLine(kAxis, a, b, 0)];
   R& up = h[OnLine(kAxis, a, b, 1)];
-  const R new_resting = rest;
-  const R new_rising = up;
-  rest = resting;
-  up = rising;
-  resting = new_resting;
-  rising = new_rising;
-  Merge<kAxis>(h, a, b);
+  R& down = h[OnLine(kAxis, a, b, 2)];
+  const R whole = Fma(R(0.5), down, sum);
+  const R arrived = rose_earlier;
+  sum = Fma(R(0.5), rose_last, rest);
+  rose_earlier = up;
+  rest = whole;
+  up = arrived - down;
+  down = Fma(R(-2. / 3), whole, arrived + down);
 }
 
 }  // namespace cumulo
