@@ -8,3 +8,6 @@ cumulo_test(volume
 cumulo_test(forcing
   SOURCES harness.cc acceleration_test.cc forcing_test.cc rotating_frame_test.cc zones_test.cc
   LIBRARIES cumulo_solver cumulo_test_support)
+cumulo_test(models
+  SOURCES collisions_test.cc eddies_test.cc harness.cc
+  LIBRARIES cumulo_oracle cumulo_solver cumulo_test_support)

@@ -65,6 +65,31 @@ TEST_P(CheckpointTest, AResumedRunEqualsAnUnbrokenOneBitForBit) {
   }
 }
 
+TEST_P(CheckpointTest, EveryFormatAndModelResumesBitForBitAndStartsAnotherRun) {
+  for (const std::string solver :
+       {"{precision: mixed, turbulence: wale}", "{precision: double, turbulence: qr}",
+        "{collision: cumulant4_advection, precision: mixed, turbulence: amd}",
+        "{collision: cumulant4, precision: double}", "{collision: trt, precision: mixed}"}) {
+    const v1::Case spec = Spec({"solver=" + solver, "time.end=0.3"});
+    const Outcome unbroken = Must(Simulate(device(), spec));
+    for (const int64_t step : {20, 70}) {
+      std::vector<v1::Sample> samples = Interrupt(spec, step);
+      std::ranges::copy(Must(Resume(device(), spec)).samples, std::back_inserter(samples));
+      EXPECT_TRUE(Bytes(samples) == Bytes(unbroken.samples)) << solver << step;
+    }
+    const double energy = unbroken.samples.back().monitors().kinetic_energy();
+    EXPECT_NEAR(
+        Must(Resume(*OpenDevice("cpu:sse4"), spec)).samples.back().monitors().kinetic_energy(),
+        energy, 1e-4 * energy)
+        << solver;
+    Interrupt(spec, 1000);
+    EXPECT_NEAR(
+        Must(StartFrom(checkpoint_, {"time.end=0.01"})).samples[0].monitors().kinetic_energy(),
+        energy, 1e-4 * energy)
+        << solver;
+  }
+}
+
 TEST_P(CheckpointTest, ResumesOnADeviceWithOtherBricks) {
   Interrupt(Spec(), 41);
   const Outcome resumed = Must(Resume(*OpenDevice("cpu:sse4"), Spec()));

@@ -1,51 +1,12 @@
 #include <numbers>
 
 #include "tests/oracle/population_solver.h"
-#include "tests/worker/solver/harness.h"
-#include "worker/solver/fields.h"
-#include "worker/solver/image_reader.h"
-#include "worker/solver/initial.h"
+#include "tests/worker/solver/bench.h"
 
 namespace cumulo {
 namespace {
 
-using Components = std::vector<double>;
-using Exact = std::function<Components(const Vec3&)>;
-
 constexpr double kWave = 2 * std::numbers::pi;
-
-// A case's flow, at its start until it is advanced.
-struct Bench {
-  Bench(Device& device, const std::string& yaml, const Settings& settings = {})
-      : setup(Must(MakeSetup(device, ParseCase(yaml, settings), {}))),
-        level(device, setup),
-        reader(device, setup, level) {
-    Must(Initialize(device, setup, level));
-  }
-
-  // The largest error in the cells of `output.fields`, of any component from `first` on.
-  double Error(v1::Quantity quantity, const Exact& exact, int first = 0) {
-    const View view = ListSeries(setup.resolved, setup.plan.lattice)[0].view;
-    const Image image = Must(reader.Read(view, {quantity}, 0));
-    const Image::Array& array = image.arrays[0];
-    double worst = 0;
-    for (int64_t i = 0; i < view.box.cells(); ++i) {
-      const Int3 cell = view.box.CellAt(i);
-      EXPECT_EQ(image.solid[i], setup.grid->IdOf(cell) == 0);
-      const Components wanted = image.solid[i] != 0 ? Components(array.components)
-                                                    : exact(setup.plan.lattice.Center(cell));
-      for (int k = first; k < array.components; ++k) {
-        const double error = std::abs(array.values[i * array.components + k] - wanted.at(k));
-        if (!(error <= worst)) worst = error;
-      }
-    }
-    return worst;
-  }
-
-  Setup setup;
-  Level level;
-  ImageReader reader;
-};
 
 using QuantitiesTest = DeviceTest;
 
@@ -159,10 +120,9 @@ TEST_P(QuantitiesTest, HigherCumulantsAreThoseOfThePopulationSolver) {
   Must(WriteEquilibrium(device(), bench.setup, bench.level));
   const Plan& plan = bench.setup.plan;
   PopulationSolver oracle(plan.lattice.size, plan.viscosity);
-  ForEachFluidCell(Must(ReadField(device(), bench.setup, bench.level, {{}, plan.lattice.size}, 0)),
-                   [&](const Int3& cell, const Vec3&, const Vec3& u, double) {
-                     oracle.Set(cell, 1, u / plan.units.velocity());
-                   });
+  ForEachFluidCell(bench.Flow(), [&](const Int3& cell, const Vec3&, const Vec3& u, double) {
+    oracle.Set(cell, 1, u / plan.units.velocity());
+  });
   for (int step = 0; step < 3; ++step) oracle.Step();
   bench.level.Advance(3);
 
