@@ -8,9 +8,10 @@ namespace {
 
 using Solver = v1::Solver;
 
-// docs/models.md gives the evidence.
-constexpr double kModelledCellReynolds = 1e30;
-constexpr Solver::Turbulence kUsualModel = Solver::TURBULENCE_WALE;
+// Below this, a model only adds to the collision's own damping of the smallest eddies. Above it the
+// log law acts at walls, and only Smagorinsky's model carries their stress into the flow.
+// docs/models.md has the runs.
+constexpr double kModelledCellReynolds = 300;
 
 double UsualConstant(Solver::Turbulence model) {
   if (model == Solver::TURBULENCE_SMAGORINSKY) return 0.17;
@@ -27,7 +28,7 @@ Solver ResolveSolver(const v1::Case& spec, double cell_reynolds) {
       solver.turbulence() == Solver::TURBULENCE_AUTO) {
     // Eddies in a plane pass no energy to smaller ones.
     const bool modelled = Dimensions(spec) == 3 && cell_reynolds > kModelledCellReynolds;
-    solver.set_turbulence(modelled ? kUsualModel : Solver::TURBULENCE_NONE);
+    solver.set_turbulence(modelled ? Solver::TURBULENCE_SMAGORINSKY : Solver::TURBULENCE_NONE);
   }
   if (solver.turbulence() != Solver::TURBULENCE_NONE && !solver.has_turbulence_constant()) {
     solver.set_turbulence_constant(UsualConstant(solver.turbulence()));

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times Cumulo against lbmpy on the same CPU cores: D3Q27 cumulant, FP32, a periodic vortex.
 
-Needs g++ and the packages in requirements.txt beside this file. The two take turns, and the ratio
+Needs g++ and the packages in scripts/requirements.txt. The two take turns, and the ratio
 is that of their best rounds.
 """
 

@@ -134,7 +134,9 @@ class Packer {
       tile_members_.push_back(member.cell);
       tables_.patch_cells.push_back(member.cell == nullptr ? 0 : member.cell->id);
     }
-    if (members[0].round == 0) {
+    if (members[0].round > 0) {
+      tile.directions = kAllLinks;
+    } else {
       returned_rows_ +=
           tile.summed ? format_.words : (tile.thin ? 2 : 1) * std::popcount(tile.directions);
     }
@@ -158,7 +160,7 @@ class Packer {
       }
       if (tile.rule == Rule::kSlip) continue;
       CUMULO_RETURN_IF_ERROR(TileData(tile, tables_.data)
-                                 .FillLane(lane, grid_.lattice(), *cell, cut_.Of(*cell),
+                                 .FillLane(lane, grid_, *cell, cut_.Of(*cell),
                                            surfaces_[tile.patch], condition, velocity_unit));
     }
     return absl::OkStatus();

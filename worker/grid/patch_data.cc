@@ -1,5 +1,6 @@
 #include "worker/grid/patch_data.h"
 
+#include "worker/grid/law_cells.h"
 #include "worker/grid/link_velocities.h"
 
 namespace cumulo {
@@ -9,16 +10,7 @@ namespace {
 constexpr double kSmoothBend = 0.2;
 constexpr double kFlatBend = 1e-3;
 
-// On a body the cells lie at all distances, while their speeds are those of one layer.
-bool IsLayered(const Surface& surface, const WallLaw& law) {
-  return !surface.plane && law.kind != WallLaw::kSlipLength;
-}
-
 }  // namespace
-
-double LawDistance(double distance, const Surface& surface, const WallLaw& law) {
-  return std::max(distance, IsLayered(surface, law) ? 0.5 : 0.05);
-}
 
 int CountDataRows(const PatchTile& tile, const Condition& condition) {
   if (tile.rule == Rule::kSlip) return 0;
@@ -34,9 +26,10 @@ TileData::TileData(const PatchTile& tile, std::span<float> all)
       layout_(tile, std::popcount(tile.directions)),
       rows_(all.subspan(size_t{tile.first_data_row} * kTileCells)) {}
 
-absl::Status TileData::FillLane(int lane, const Lattice& lattice, const CutCell& cell,
+absl::Status TileData::FillLane(int lane, const Grid& grid, const CutCell& cell,
                                 std::span<const CutLink> links, const Surface& surface,
                                 Condition& condition, double velocity_unit) {
+  const Lattice& lattice = grid.lattice();
   const auto put = [&](int row, double value) { At(row, lane) = static_cast<float>(value); };
   const auto for_each_own = [&](const auto& visit) {
     for (const CutLink& link : links) {
@@ -53,7 +46,7 @@ absl::Status TileData::FillLane(int lane, const Lattice& lattice, const CutCell&
         std::max(1L, std::lround(fraction * kFractionUnits));
   });
   if (tile_.rule == Rule::kSlidingWall)
-    FillOrientation(lane, lattice.dimensions, links, surface, condition.law);
+    FillOrientation(lane, grid, cell.id, links, surface, condition.law);
 
   for (int mode = 0; tile_.moving && mode < condition.all_modes(); ++mode) {
     const LinkVelocities found = FindLinkVelocities(
@@ -71,16 +64,19 @@ absl::Status TileData::FillLane(int lane, const Lattice& lattice, const CutCell&
   return absl::OkStatus();
 }
 
-void TileData::FillOrientation(int lane, int dimensions, std::span<const CutLink> links,
-                               const Surface& surface, const WallLaw& law) {
+void TileData::FillOrientation(int lane, const Grid& grid, CellId cell,
+                               std::span<const CutLink> links, const Surface& surface,
+                               const WallLaw& law) {
   const WallView view = ViewWall(links, tile_.patch);
   for (int axis = 0; axis < 3; ++axis)
     At(layout_.normal + axis, lane) = static_cast<float>(view.normal[axis]);
   // Attached 2D flow round a curved body has nothing to fix its circulation, and drifts.
-  const bool flat_only = dimensions == 2 && law.kind == WallLaw::kAuto;
+  const bool flat_only = grid.lattice().dimensions == 2 && law.kind == WallLaw::kAuto;
   const bool edge = IsLayered(surface, law) && view.bend > (flat_only ? kFlatBend : kSmoothBend);
-  At(layout_.normal + 3, lane) =
-      edge ? 0 : static_cast<float>(LawDistance(view.distance, surface, law));
+  const LawCells cells = FindLawCells(grid, cell, view.normal, view.distance, surface, law);
+  At(layout_.normal + 3, lane) = edge ? 0 : cells.distance;
+  At(layout_.normal + 4, lane) = cells.outer_distance;
+  At(layout_.normal + 5, lane) = std::bit_cast<float>(cells.outer);
 }
 
 double TileData::Inflow(int mode) const {

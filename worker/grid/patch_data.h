@@ -13,9 +13,6 @@ inline int RowOf(uint32_t directions, int direction) {
   return std::popcount(directions & ((1U << direction) - 1));
 }
 
-// The distance, in cells, at which a wall's law takes a first cell to be.
-double LawDistance(double distance, const Surface& surface, const WallLaw& law);
-
 // The rows of data that a tile takes.
 int CountDataRows(const PatchTile& tile, const Condition& condition);
 
@@ -25,7 +22,7 @@ class TileData {
   TileData(const PatchTile& tile, std::span<float> all);
 
   // `links` are all of the cell's, and `velocity_unit` is in m/s.
-  absl::Status FillLane(int lane, const Lattice& lattice, const CutCell& cell,
+  absl::Status FillLane(int lane, const Grid& grid, const CutCell& cell,
                         std::span<const CutLink> links, const Surface& surface,
                         Condition& condition, double velocity_unit);
 
@@ -39,7 +36,7 @@ class TileData {
   int FirstRowOf(int mode) const {
     return layout_.motion + (tile_.driven ? mode + 1 : 0) * layout_.in_motion;
   }
-  void FillOrientation(int lane, int dimensions, std::span<const CutLink> links,
+  void FillOrientation(int lane, const Grid& grid, CellId cell, std::span<const CutLink> links,
                        const Surface& surface, const WallLaw& law);
 
   const PatchTile& tile_;

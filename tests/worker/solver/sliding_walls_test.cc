@@ -112,19 +112,19 @@ initial: {velocity: [10, 0]}
 time: {end: 0.1, average_from: 0}
 )";
 
-// With no eddies to mix it, only the first layer of cells feels the wall.
+// With no eddies to mix it, the flow three cells above the first is still the stream.
 TEST_P(SlidingWallTest, TheLogLawSetsTheStressOfRoughAndSmoothWalls) {
   const auto friction_ratio = [&](const std::string& wall) {
-    const Outcome run =
-        Run(kGround, {"boundaries.y_min=" + wall, "probes=[{name: first, point: [1, 0.5]}]"});
+    const Outcome run = Run(kGround, {"boundaries.y_min=" + wall, "domain.max=[2, 8]",
+                                      "probes=[{name: outer, point: [1, 3.5]}]"});
     const v1::Sample& last = run.samples.back();
     const double friction_velocity = std::sqrt(last.boundaries(0).force_x() / (1.2 * 2));
     return std::pair(last.probes(0).velocity_x() / friction_velocity, friction_velocity);
   };
-  EXPECT_NEAR(friction_ratio("{wall: {roughness_length: 0.01}}").first, std::log(50) / 0.41, 0.05);
-  EXPECT_NEAR(friction_ratio("{wall: {sand_roughness: 0.3}}").first, std::log(50) / 0.41, 0.05);
+  EXPECT_NEAR(friction_ratio("{wall: {roughness_length: 0.01}}").first, std::log(350) / 0.41, 0.05);
+  EXPECT_NEAR(friction_ratio("{wall: {sand_roughness: 0.3}}").first, std::log(350) / 0.41, 0.05);
   const auto [smooth, friction_velocity] = friction_ratio("wall");
-  EXPECT_NEAR(smooth, std::log(0.5 * friction_velocity / 1.5e-5) / 0.41 + 5.2, 0.15);
+  EXPECT_NEAR(smooth, std::log(3.5 * friction_velocity / 1.5e-5) / 0.41 + 5.2, 0.15);
 }
 
 // One layer of cells needs no eddies to carry the stress through it.
@@ -135,16 +135,24 @@ TEST_P(SlidingWallTest, AForcedRoughChannelBalancesAtTheLogLawsSpeed) {
   EXPECT_NEAR(run.summary.mean_velocity().x().mean() / (0.5 / 0.41 * std::log(50)), 1, 0.01);
 }
 
+// The eddy viscosity carries the stress, as that of a turbulent flow would.
 TEST_P(SlidingWallTest, TheLogLawHoldsOnASlantingWall) {
-  const Outcome run = SlantingChannel::Run(
-      device(), {"bodies[0].surface={wall: {roughness_length: 1e-5}}",
-                 "fluid.kinematic_viscosity=1e-9", "time={end: 0.1, average_from: 0}"});
-  const Vec3 force = {run.Body("walls").force_x().mean(), run.Body("walls").force_y().mean()};
-  // The first cells lie about two thirds of a cell from the wall. On the steps, where viscosity is
-  // not
-  // resolved, the friction is only nearly exact.
-  const double stress = std::pow(0.41 / std::log(0.025 * 2 / 3 / 1e-5), 2);
-  EXPECT_NEAR(Dot(force, SlantingChannel::Direction()) / (stress * 2 * std::sqrt(5)), 1, 0.2);
+  // The outer cells lie about 3.7 cells from the wall.
+  constexpr double kHeight = 0.025 * 3.7;
+  for (const char* constant : {"0.5", "1.5"}) {
+    const Outcome run = SlantingChannel::Run(
+        device(),
+        {"bodies[0].surface={wall: {roughness_length: 1e-3}}", "acceleration=[0.2, 0.1]",
+         "fluid.kinematic_viscosity=1e-9", "time={end: 60, average_from: 55}",
+         "initial.velocity=[3, 1.5]",
+         std::string("solver={turbulence: smagorinsky, mach: 0.2, turbulence_constant: ") +
+             constant + "}",
+         absl::StrFormat("probes[0].point=[0, %g]",
+                         0.263 + kHeight / SlantingChannel::Direction().x)});
+    const double stress = run.Body("walls").force_x().mean() / 4;
+    const double speed = run.Probe("middle").velocity_x().mean() / SlantingChannel::Direction().x;
+    EXPECT_NEAR(stress / std::pow(0.41 * speed / std::log(kHeight / 1e-3), 2), 1, 0.001);
+  }
 }
 
 TEST_P(SlidingWallTest, AutoLeavesAViscousLayerAlone) {

@@ -82,7 +82,17 @@ struct GatherLinks {
       if (tile.driven) Lanes::AwaitEarlierLaunches();
       LoadLinks<Lanes>(tile, lane, cut);
     }
+    auto outer = own;
+    if (tile.rule == Rule::kSlidingWall) {
+      const int row = DataRows(tile, Lanes::CountBits(tile.directions)).normal + 5;
+      outer = Lanes::LoadPlaces(reinterpret_cast<const CellId*>(DataOf(tile)) + row * kTileCells +
+                                lane);
+    }
     Lanes::AwaitEarlierLaunches();
+    if (tile.rule == Rule::kSlidingWall) {
+      cut.outer_momentum = MomentumOf(
+          Lanes::template LoadUnits<kConservedWords>(state.data, state.format.units(), outer));
+    }
     cut.leaving = ToPopulations(WithModel(state.format, [&]<class Model>(Model) {
       return CollideCells<Lanes, Model, false>(LoadState<Model::kWords, Lanes>(state, own), own,
                                                cut);
@@ -101,7 +111,7 @@ struct GatherLinks {
     }
     if (tile.thin)
       StoreRows<Lanes>(tile, cut.leaving, rows + Lanes::CountBits(tile.directions) * kTileCells);
-    Account(tallies, tile, lane, cut, back);
+    Account<true>(tallies, tile, lane, cut, back);
   }
 
   template <class Lanes, class R>
@@ -112,7 +122,7 @@ struct GatherLinks {
   }
 
   // Adds what the links exchange to the patch's state, and to its totals.
-  template <class Lanes, class R>
+  template <bool kMayMeasure, class Lanes, class R>
   CUMULO_INLINE void Account(Tallies<Lanes>& tallies, const PatchTile& tile, int lane,
                              const CutCells<R>& cut, const Cube<R>& back) const {
     PatchState& patch = patch_states[cut.patch.account];
@@ -123,7 +133,7 @@ struct GatherLinks {
     tallies.gain.Add(&patch.mass_gain, R(kLinkUnits) * mass_gain);
     if (cut.patch.senses_density)
       tallies.density.Add(&patch.density, R(kLinkUnits) * cut.state[kDensity]);
-    if (totals == nullptr) return;
+    if (!kMayMeasure || totals == nullptr) return;
     Measure(tallies, tile, PatchTotals::kMassGain, R(kLinkUnits) * mass_gain);
     MeasureLoad(tallies, tile, DataOf(tile) + lane, Push(cut, back, mass_gain));
   }
@@ -152,7 +162,8 @@ struct GatherLinks {
     cut.patch = patches[tile.patch];
     cut.fraction = cut.link_speed = Cube<R>::Zero();
     cut.velocity = cut.normal = Vector<R>::Zero();
-    cut.distance = R(0);
+    cut.outer_momentum = Vector<R>::Zero();
+    cut.distance = cut.outer_distance = R(0);
     // A direction that the tile lacks reads the next row, so that no load waits on a branch.
     Unroll<kDirections - 1>([&](auto i) {
       const bool there = (tile.directions >> (i + 1) & 1) != 0;
@@ -162,6 +173,7 @@ struct GatherLinks {
     if (tile.rule == Rule::kSlidingWall) {
       Unroll<3>([&](auto axis) { cut.normal[axis] = load(layout.normal + axis); });
       cut.distance = load(layout.normal + 3);
+      cut.outer_distance = load(layout.normal + 4);
     }
     if (!tile.moving) return;
     Unroll<3>([&](auto axis) { cut.velocity[axis] = load(layout.motion + axis); });

@@ -18,6 +18,9 @@ inline constexpr float kKeptLink = 1;
 // A link's fluid part is stored in 16 bits, in these units.
 inline constexpr float kFractionUnits = 0x1p15F;
 
+// A bit for each direction that moves.
+inline constexpr uint32_t kAllLinks = (1U << kDirections) - 2;
+
 // Cells of one patch.
 struct alignas(16) PatchTile {
   Rule rule;
@@ -48,11 +51,11 @@ struct DataRows {
 
   constexpr DataRows(const PatchTile& tile, int directions)
       : normal(kFractions + (directions + 1) / 2),
-        motion(normal + (tile.rule == Rule::kSlidingWall ? 4 : 0)),
+        motion(normal + (tile.rule == Rule::kSlidingWall ? 6 : 0)),
         in_motion(3 + directions) {}
 
-  // Of a sliding wall: the normal into the fluid (3), and the cell's distance from the wall, which
-  // is 0 at an edge that the log law must leave alone.
+  // Of a sliding wall: the normal into the fluid (3); the cell's distance from the wall, which is 0
+  // at an edge that the log law must leave alone; and the law's outer cell, as distance and id.
   int normal;
   // If moving: the surface's velocity (3), and for each direction its product with the link. If
   // driven, the same again for each mode.
@@ -125,6 +128,8 @@ struct CutCells {
   float correction;
   Vector<R> normal;
   R distance;
+  Vector<R> outer_momentum;
+  R outer_distance;
 
   CUMULO_INLINE R IfCut(int direction, const R& value) const {
     return Select(fraction[direction] > R(0), value, R(0));

@@ -81,11 +81,15 @@ template <class R>
 CUMULO_INLINE Cube<R> ReturnFromSlidingWall(const CutCells<R>& cells, const BodyForce& force,
                                             Cube<R> no_slip) {
   const Vector<R> surface = cells.SurfaceVelocity();
-  const Vector<R> relative =
-      Plus(Plus(MomentumOf(cells.state), R(-0.5), Spread<R>(force.mean)), R(-1), surface);
+  const auto over_wall = [&](const Vector<R>& momentum) {
+    return Plus(Plus(momentum, R(-0.5), Spread<R>(force.mean)), R(-1), surface);
+  };
+  const Vector<R> relative = over_wall(MomentumOf(cells.state));
   const Vector<R> slip = Across(relative, cells.normal);
   const R speed = Sqrt(Dot(slip, slip));
-  Friction<R> friction = FrictionOf(cells.patch.law, speed, AtLeast(cells.distance, R(1e-3F)));
+  Friction<R> friction =
+      FrictionOf(cells.patch.law, slip, AtLeast(cells.distance, R(1e-3F)),
+                 over_wall(cells.outer_momentum), AtLeast(cells.outer_distance, R(1e-3F)));
   if (cells.patch.law.kind != WallLaw::kSlipLength)
     friction.share *= Attachment(cells, speed, Dot(relative, cells.normal));
   const Cube<R> stream =

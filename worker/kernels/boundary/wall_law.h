@@ -6,7 +6,7 @@
 
 namespace cumulo {
 
-// How a wall's friction follows from the speed in the first cell, in lattice units.
+// How a wall's friction follows from the flow beside it, in lattice units.
 struct WallLaw {
   enum Kind : int32_t { kResolved, kSlipLength, kAuto, kLogLaw };
 
@@ -20,6 +20,12 @@ struct WallLaw {
   // One over the slip length; 0 for free slip.
   float grip = 0;
   float roughness = 0;
+};
+
+// A cell's speed along a wall, and its distance from it.
+template <class R>
+struct WallFlow {
+  R speed, distance;
 };
 
 template <class R>
@@ -47,16 +53,24 @@ CUMULO_INLINE R LogLawRatio(const R& reynolds, const R& relative_roughness) {
   return ratio;
 }
 
+// The first cells resolve no eddies, so their speed is far from the log law's. It is taken at an
+// outer cell instead (Kawai and Larsson 2012), whose speed counts along the first one's direction.
 template <class R>
-CUMULO_INLINE Friction<R> FrictionOf(const WallLaw& law, const R& speed, const R& distance) {
+CUMULO_INLINE Friction<R> FrictionOf(const WallLaw& law, const WallFlow<R>& first,
+                                     const WallFlow<R>& outer) {
+  const auto& [speed, distance] = first;
   const R viscosity(law.viscosity);
   if (law.kind == WallLaw::kSlipLength) {
     return {viscosity * R(law.grip) * Inverse(Fma(distance, R(law.grip), R(1))), R(1)};
   }
+  // The friction fades as the first cell stops, and so never turns it back.
+  constexpr float kMostGain = 4;
   const R reynolds = speed * distance * Inverse(viscosity);
-  const R ratio = LogLawRatio(reynolds, R(law.roughness) * Inverse(distance));
+  const R stream = AtMost(AtLeast(outer.speed, speed), R(kMostGain) * speed);
+  const R ratio = LogLawRatio(stream * outer.distance * Inverse(viscosity),
+                              R(law.roughness) * Inverse(outer.distance));
   const R viscous = viscosity * Inverse(distance);
-  const R logarithmic = speed * Inverse(ratio * ratio);
+  const R logarithmic = stream * stream * Inverse(Fma(ratio * ratio, speed, R(1e-20F)));
   // Deep in the viscous layer the log law means nothing.
   const R drag = Select(reynolds < R(10), viscous, AtLeast(logarithmic, viscous));
   if (law.kind == WallLaw::kLogLaw) return {drag, R(1)};
@@ -64,6 +78,15 @@ CUMULO_INLINE Friction<R> FrictionOf(const WallLaw& law, const R& speed, const R
   const R share = (reynolds - R(WallLaw::kViscousReynolds)) *
                   R(1 / (WallLaw::kLogReynolds - WallLaw::kViscousReynolds));
   return {drag, AtMost(AtLeast(share, R(0)), R(1))};
+}
+
+// The same from the two cells' velocities over the wall. `slip` is the first one's along it.
+template <class R>
+CUMULO_INLINE Friction<R> FrictionOf(const WallLaw& law, const Vector<R>& slip, const R& distance,
+                                     const Vector<R>& outer, const R& outer_distance) {
+  const R speed = Sqrt(Dot(slip, slip));
+  return FrictionOf<R>(law, WallFlow<R>{speed, distance},
+                       {Dot(outer, slip) * Inverse(speed + R(1e-20F)), outer_distance});
 }
 
 }  // namespace cumulo

@@ -199,15 +199,8 @@ class CpuSweep {
     }
   }
 
-  // GCC drops __builtin_prefetch from a function that does nothing else.
   static void Prefetch(const StateView& state, CellId cell) {
-    constexpr int kInLine = 64 / sizeof(Scalar);
-    constexpr int kStep = std::max(kInLine, Lanes::kGroup);
-    const Scalar* first = Lanes::FirstUnit(state.data, kUnits, cell);
-    Unroll<(kUnits * Lanes::kGroup + kStep - 1) / kStep>([&](auto i) {
-      const Scalar* line = first + i * kStep;
-      asm volatile("prefetcht0 %0" : : "m"(*line));
-    });
+    Lanes::template PrefetchUnits<kUnits>(state.data, cell);
   }
 
   void PrefetchRim(int y, int z) const {

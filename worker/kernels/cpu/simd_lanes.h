@@ -141,6 +141,22 @@ struct SimdLanes {
     }
   }
 
+  // These ask for memory that is wanted soon. GCC drops __builtin_prefetch from a function that
+  // does nothing else.
+  static void Prefetch(const void* line) {
+    asm volatile("prefetcht0 %0" : : "m"(*static_cast<const char*>(line)));
+  }
+  template <int kUnits>
+  static void PrefetchUnits(const void* state, CellId cell) {
+    constexpr int kStep = std::max<int>(64 / sizeof(Scalar), kGroup);
+    Unroll<(kUnits * kGroup + kStep - 1) / kStep>(
+        [&](auto i) { Prefetch(FirstUnit(state, kUnits, cell) + i * kStep); });
+  }
+  template <int kUnits>
+  static void PrefetchUnits(const void* state, Places cells) {
+    for (const int lane : {0, kWidth / 2}) PrefetchUnits<kUnits>(state, cells[lane]);
+  }
+
   // Calls visit(i) for each i in a range.
   template <class F>
   static void ForEach(int64_t begin, int64_t end, const F& visit) {

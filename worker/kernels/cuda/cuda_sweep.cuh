@@ -95,7 +95,10 @@ class CudaSweep {
   };
 
   // Whether the registers can hold the next plane's cell during a collision.
-  static constexpr bool kLoadsEarly = Model::kWords == kBaseWords || kBlocks == 1;
+  static constexpr bool kLoadsEarly =
+      std::is_same_v<R, float> && (Model::kWords == kBaseWords || kBlocks == 1);
+  // Whether it asks the L2 cache for the plane after that. It slows all but the slowest arithmetic.
+  static constexpr bool kPrefetches = std::is_same_v<R, double>;
 
   // The rim's rows and the inner ones reach it in loops of their own.
   static CUMULO_INLINE void Barrier() { __barrier_sync(0); }
@@ -107,6 +110,10 @@ class CudaSweep {
     const auto plane = [&](int z, auto parity) {
       // The last plane loads itself again, which is quicker than asking.
       const int* following = slot + min(z + 2, run_.depth + 1) * Run::kSlotsInPlane;
+      if (kPrefetches) {
+        Lanes::template PrefetchAt<Kind::kUnits>(
+            sweep_.in.data, slot[min(z + 3, run_.depth + 1) * Run::kSlotsInPlane], place_);
+      }
       const Cell cell = next;
       if (kLoadsEarly) next = Load(*following);
       Cube<R> h = CollideCell(cell);

@@ -135,6 +135,18 @@ struct WarpLanes {
     if (cells.own != 0) StoreUnits(state, units, cells.own, values);
   }
 
+  static CUMULO_INLINE void Prefetch(const void* line) {
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(line));
+  }
+  template <int kUnits>
+  static CUMULO_INLINE void PrefetchAt(const void* state, uint32_t slot, uint32_t place) {
+    ForEachRun<kUnits>(state, kUnits, slot, place, [](auto* at, int /*byte*/) { Prefetch(at); });
+  }
+  template <int kUnits>
+  static CUMULO_INLINE void PrefetchUnits(const void* state, Places cells) {
+    PrefetchAt<kUnits>(state, cells.own / kCells, cells.own % kCells);
+  }
+
   template <class F>
   static CUMULO_INLINE void ForEach(int64_t begin, int64_t end, const F& visit) {
     for (int64_t i = begin + lane(); i < end; i += kWidth) visit(i);

@@ -10,10 +10,11 @@ namespace cumulo {
 struct WallSite {
   // A unit vector into the fluid.
   Vector<float> normal;
-  // For a wall's law: the wall's velocity, the cell beside it, and their distance.
+  // For a wall's law: the wall's velocity, the cell beside it and the outer one, and their
+  // distances.
   Vector<float> velocity;
-  CellId first_cell;
-  float distance;
+  CellId first_cell, outer_cell;
+  float distance, outer_distance;
 };
 
 // Over time, in lattice units.
@@ -70,9 +71,12 @@ struct SumWallSites {
   // Where a law sets the friction, the resolved stress is not the wall's.
   template <class Lanes>
   CUMULO_INLINE Vector<float> FollowLaw(const WallSite& site, const Vector<float>& resolved) const {
-    const Flow<float> first = FlowAt<Lanes>(flow.state, flow.force, site.first_cell);
-    const Vector<float> slip = Across(Plus(first.velocity, -1.F, site.velocity), site.normal);
-    const Friction<float> friction = FrictionOf(law, sqrtf(Dot(slip, slip)), site.distance);
+    const auto over_wall = [&](CellId cell) {
+      return Plus(FlowAt<Lanes>(flow.state, flow.force, cell).velocity, -1.F, site.velocity);
+    };
+    const Vector<float> slip = Across(over_wall(site.first_cell), site.normal);
+    const Friction<float> friction =
+        FrictionOf(law, slip, site.distance, over_wall(site.outer_cell), site.outer_distance);
     return Plus(Plus(resolved, -friction.share, resolved), friction.share * friction.drag, slip);
   }
 };

@@ -3,7 +3,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "common/case/point_sets.h"
-#include "worker/grid/patch_data.h"
+#include "worker/grid/law_cells.h"
 #include "worker/kernels/kernel.h"
 #include "worker/output/poly_data.h"
 #include "worker/solver/instruments/running_sums.h"
@@ -16,8 +16,12 @@ std::vector<WallSite> SitesUnderLaw(const Setup& setup, const SurfaceMap& map) {
   const Frame frame = Frame::Of(setup.resolved);
   std::vector<WallSite> sites = map.sites;
   for (size_t i = 0; i < sites.size(); ++i) {
-    sites[i].distance = static_cast<float>(
-        LawDistance(sites[i].distance, setup.surfaces[map.patch], condition.law));
+    const LawCells cells =
+        FindLawCells(*setup.grid, sites[i].first_cell, Vec3::From(std::span(sites[i].normal.at)),
+                     sites[i].distance, setup.surfaces[map.patch], condition.law);
+    sites[i].distance = cells.distance;
+    sites[i].outer_cell = cells.outer;
+    sites[i].outer_distance = cells.outer_distance;
     const Vec3 cell = setup.plan.lattice.Center(setup.grid->CellOf(sites[i].first_cell));
     const Vec3 velocity = frame.CarriedTo(cell, map.places[i], condition.velocity(map.places[i])) /
                           setup.plan.units.velocity();

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "worker/grid/patch_data.h"
+#include "worker/grid/law_cells.h"
 #include "worker/solver/instruments/averaging_window.h"
 #include "worker/solver/instruments/running_means.h"
 
@@ -12,9 +12,18 @@ namespace {
 // So few that they cost a small grid nothing, and still some dozens in a window.
 constexpr int64_t kSamplesApart = 4;
 
-std::vector<CellId> WholeTilesOf(const std::vector<WallCell>& cells) {
-  std::vector<CellId> ids((cells.size() / kListTile + 1) * kListTile);
-  std::ranges::transform(cells, ids.begin(), &WallCell::id);
+LawCells LawCellsOf(const Setup& setup, const WallCell& cell) {
+  return FindLawCells(*setup.grid, cell.id, *cell.normal, cell.distance, setup.surfaces[cell.patch],
+                      setup.conditions[cell.patch].law);
+}
+
+// Each wall cell, and then its outer cell, in whole tiles.
+std::vector<CellId> ListWatchedCells(const Setup& setup) {
+  std::vector<CellId> ids;
+  for (const WallCell& cell : setup.gauges.wall_cells) {
+    ids.insert(ids.end(), {cell.id, LawCellsOf(setup, cell).outer});
+  }
+  ids.resize((ids.size() / kListTile + 1) * kListTile);
   return ids;
 }
 
@@ -23,7 +32,7 @@ class WallUnits : public Instrument {
   explicit WallUnits(const Rig& rig)
       : rig_(rig),
         conditions_(rig.setup.conditions),
-        ids_(rig.device, WholeTilesOf(rig.setup.gauges.wall_cells)),
+        ids_(rig.device, ListWatchedCells(rig.setup)),
         means_(rig.device, ids_, kWords),
         window_(rig, kName, "", kSamplesApart * rig.schedule.sample_interval()) {}
 
@@ -83,7 +92,8 @@ class WallUnits : public Instrument {
     const HostArray<float> block = means.Download();
     int64_t index = 0;
     for (const WallCell& cell : rig_.setup.gauges.wall_cells) {
-      const double y_plus = YPlusOf(cell, SpeedAlongWall(cell, means.Of(index++, block)));
+      const double speed = SpeedAlongWall(cell, means.Of(index++, block));
+      const double y_plus = YPlusOf(cell, speed, SpeedAlongWall(cell, means.Of(index++, block)));
       const Surface& surface = rig_.setup.surfaces[cell.patch];
       totals_[cell.patch].Add(y_plus, cell.weight);
       if (surface.is_part()) totals_[kFaces + surface.body].Add(y_plus, cell.weight);
@@ -108,12 +118,13 @@ class WallUnits : public Instrument {
     return std::sqrt(square < 0 ? 0 : square);
   }
 
-  double YPlusOf(const WallCell& cell, double speed) const {
+  double YPlusOf(const WallCell& cell, double speed, double outer_speed) const {
     const Plan& plan = rig_.setup.plan;
     const Condition& condition = conditions_[cell.patch];
-    const double distance =
-        LawDistance(cell.distance, rig_.setup.surfaces[cell.patch], condition.law);
-    const Friction<float> friction = FrictionOf<float>(condition.law, speed, distance);
+    const LawCells cells = LawCellsOf(rig_.setup, cell);
+    const Friction<double> friction =
+        FrictionOf<double>(condition.law, WallFlow<double>{speed, cells.distance},
+                           {outer_speed, cells.outer_distance});
     const double viscous = plan.viscosity / std::max(cell.distance, 1e-3F);
     const double drag = std::lerp(viscous, friction.drag, friction.share);
     return cell.distance * std::sqrt(drag * speed) / plan.viscosity;

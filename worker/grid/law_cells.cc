@@ -1,0 +1,28 @@
+#include "worker/grid/law_cells.h"
+
+#include <cmath>
+
+namespace cumulo {
+
+LawCells FindLawCells(const Grid& grid, CellId cell, const Vec3& normal, double distance,
+                      const Surface& surface, const WallLaw& law) {
+  constexpr int kCellsOut = 3;
+  const auto offset = [&](int steps) {
+    const Vec3 exact = steps * normal;
+    return Vec3{std::round(exact.x), std::round(exact.y), std::round(exact.z)};
+  };
+  std::array<CellId, 2 * kCellsOut + 1> path = {cell};
+  int steps = 0;
+  for (; steps < 2 * kCellsOut; ++steps) {
+    const Vec3 stride = offset(steps + 1) - offset(steps);
+    const Int3 step = {static_cast<int>(stride.x), static_cast<int>(stride.y),
+                       static_cast<int>(stride.z)};
+    path[steps + 1] = grid.IdOf(Neighbour(grid.lattice(), grid.CellOf(path[steps]), step));
+    if (path[steps + 1] == 0 || grid.IsParted(path[steps], DirectionOf(step))) break;
+  }
+  const double least = IsLayered(surface, law) ? 0.5 : 0.05;
+  return {static_cast<float>(std::max(distance, least)), path[steps / 2],
+          static_cast<float>(std::max(distance + Dot(offset(steps / 2), normal), least))};
+}
+
+}  // namespace cumulo
