@@ -105,7 +105,7 @@ absl::StatusOr<Plan> MakePlan(const v1::Case& given, const GeometryHints& hints,
                 .depth_factor = plan.lattice.depth_factor()};
   CUMULO_ASSIGN_OR_RETURN(plan.steps, CountSteps(spec.time().end(), plan.units.time));
   plan.viscosity = KinematicViscosity(spec.fluid()) / plan.units.viscosity();
-  plan.solver = ResolveSolver(spec, plan.timing.expected_speed / plan.viscosity);
+  plan.solver = ResolveSolver(spec.solver(), plan.timing.expected_speed / plan.viscosity);
   plan.solver.set_mach(plan.mach());
   plan.format = FormatOf(plan.solver);
   CUMULO_ASSIGN_OR_RETURN(plan.output_bytes, OutputBytes(spec, plan.lattice, plan.steps));

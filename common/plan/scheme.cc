@@ -1,6 +1,5 @@
 #include "common/plan/scheme.h"
 
-#include "common/case/check.h"
 #include "common/case/check_solver.h"
 
 namespace cumulo {
@@ -20,14 +19,12 @@ double UsualConstant(Solver::Turbulence model) {
 
 }  // namespace
 
-Solver ResolveSolver(const v1::Case& spec, double cell_reynolds) {
-  Solver solver = spec.solver();
+Solver ResolveSolver(Solver solver, double cell_reynolds) {
   solver.set_collision(std::max(solver.collision(), Solver::COLLISION_CUMULANT));
   solver.set_precision(std::max(solver.precision(), Solver::PRECISION_SINGLE));
   if (solver.turbulence() == Solver::TURBULENCE_UNSPECIFIED ||
       solver.turbulence() == Solver::TURBULENCE_AUTO) {
-    // Eddies in a plane pass no energy to smaller ones.
-    const bool modelled = Dimensions(spec) == 3 && cell_reynolds > kModelledCellReynolds;
+    const bool modelled = cell_reynolds > kModelledCellReynolds;
     solver.set_turbulence(modelled ? Solver::TURBULENCE_SMAGORINSKY : Solver::TURBULENCE_NONE);
   }
   if (solver.turbulence() != Solver::TURBULENCE_NONE && !solver.has_turbulence_constant()) {

@@ -9,7 +9,7 @@ namespace cumulo {
 
 // With every default filled in but the Mach number. `cell_reynolds` is the expected speed times the
 // cell size over the viscosity.
-v1::Solver ResolveSolver(const v1::Case& spec, double cell_reynolds);
+v1::Solver ResolveSolver(v1::Solver solver, double cell_reynolds);
 
 StateFormat FormatOf(const v1::Solver& solver);
 

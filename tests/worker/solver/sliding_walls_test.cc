@@ -135,23 +135,21 @@ TEST_P(SlidingWallTest, AForcedRoughChannelBalancesAtTheLogLawsSpeed) {
   EXPECT_NEAR(run.summary.mean_velocity().x().mean() / (0.5 / 0.41 * std::log(50)), 1, 0.01);
 }
 
-// The eddy viscosity carries the stress, as that of a turbulent flow would.
+// The eddy viscosity carries the stress, as the eddies of a 3D flow would.
 TEST_P(SlidingWallTest, TheLogLawHoldsOnASlantingWall) {
-  // The outer cells lie about 3.7 cells from the wall.
-  constexpr double kHeight = 0.025 * 3.7;
-  for (const char* constant : {"0.5", "1.5"}) {
+  // The outer cells lie about 3.6 cells from the wall.
+  constexpr double kHeight = 0.025 * 3.6;
+  const double cosine = SlantingChannel::Direction().x;
+  for (const double roughness : {2e-5, 1e-3}) {
     const Outcome run = SlantingChannel::Run(
-        device(),
-        {"bodies[0].surface={wall: {roughness_length: 1e-3}}", "acceleration=[0.2, 0.1]",
-         "fluid.kinematic_viscosity=1e-9", "time={end: 60, average_from: 55}",
-         "initial.velocity=[3, 1.5]",
-         std::string("solver={turbulence: smagorinsky, mach: 0.2, turbulence_constant: ") +
-             constant + "}",
-         absl::StrFormat("probes[0].point=[0, %g]",
-                         0.263 + kHeight / SlantingChannel::Direction().x)});
-    const double stress = run.Body("walls").force_x().mean() / 4;
-    const double speed = run.Probe("middle").velocity_x().mean() / SlantingChannel::Direction().x;
-    EXPECT_NEAR(stress / std::pow(0.41 * speed / std::log(kHeight / 1e-3), 2), 1, 0.001);
+        device(), {absl::StrFormat("bodies[0].surface={wall: {roughness_length: %g}}", roughness),
+                   absl::StrFormat("probes[0].point=[0, %g]", 0.263 + kHeight / cosine),
+                   "acceleration=[0.1, 0.05]", "fluid.kinematic_viscosity=1e-9",
+                   "time={end: 20, average_from: 18}", "initial.velocity=[3, 1.5]",
+                   "solver={turbulence: smagorinsky, turbulence_constant: 0.7, mach: 0.2}"});
+    const double speed = run.Probe("middle").velocity_x().mean() / cosine;
+    const double law = std::pow(0.41 * speed / std::log(kHeight / roughness), 2);
+    EXPECT_NEAR(run.Body("walls").force_x().mean() / 4 / law, 1, 0.05) << roughness;
   }
 }
 

@@ -66,6 +66,37 @@ CUMULO_INLINE R Attachment(const CutCells<R>& cells, const R& along, const R& ac
   return Select(cells.distance > R(0), AtMost(AtLeast(least, R(0)), R(1)), R(0));
 }
 
+// The equilibrium of the flow along a wall, at the middle of each link. On the grid's steps, the
+// links carry a hundred times the friction's momentum in and out. With each cell's own speed in
+// place of the link's, what is left over would be as large as the friction.
+template <class R>
+class Stream {
+ public:
+  // The shear rate, which the cell's stress tells, counts up to `most_shear`.
+  CUMULO_INLINE Stream(const CutCells<R>& cells, const Vector<R>& velocity, const R& most_shear)
+      : normal_(cells.normal),
+        velocity_(velocity),
+        own_(ToPopulations(Expand(Unstressed(cells.state[kDensity], velocity)))) {
+    const Vector<R> stress = Across(Times(StressOf(cells.state), normal_), normal_);
+    const R most = most_shear * Inverse(Sqrt(Dot(stress, stress)) + R(1e-20F));
+    shear_ = Plus(Vector<R>::Zero(), -AtMost(R(3) * cells.shear_rate, most), stress);
+    work_ = Dot(velocity_, shear_);
+  }
+
+  // The population that leaves along a link or, if kWay is -1, that comes back.
+  template <int kOut, int kWay>
+  CUMULO_INLINE R At() const {
+    const R change = Fma(Along<kOut>(shear_), Fma(R(3), Along<kOut>(velocity_), R(kWay)), -work_);
+    return Fma(R(1.5 * Weight(kOut)) * Along<kOut>(normal_), change,
+               own_[kWay > 0 ? kOut : Opposite(kOut)]);
+  }
+
+ private:
+  Vector<R> normal_, velocity_, shear_;
+  R work_;
+  Cube<R> own_;
+};
+
 // A wall with the friction of its law, at any orientation: free slip, a slip length, or the log
 // law. `no_slip` counts for the share that the law leaves.
 //
@@ -86,14 +117,15 @@ CUMULO_INLINE Cube<R> ReturnFromSlidingWall(const CutCells<R>& cells, const Body
   };
   const Vector<R> relative = over_wall(MomentumOf(cells.state));
   const Vector<R> slip = Across(relative, cells.normal);
-  const R speed = Sqrt(Dot(slip, slip));
-  Friction<R> friction =
-      FrictionOf(cells.patch.law, slip, AtLeast(cells.distance, R(1e-3F)),
-                 over_wall(cells.outer_momentum), AtLeast(cells.outer_distance, R(1e-3F)));
-  if (cells.patch.law.kind != WallLaw::kSlipLength)
-    friction.share *= Attachment(cells, speed, Dot(relative, cells.normal));
-  const Cube<R> stream =
-      ToPopulations(Expand(Unstressed(cells.state[kDensity], Plus(surface, R(1), slip))));
+  const Vector<R> outer_slip = Across(over_wall(cells.outer_momentum), cells.normal);
+  Friction<R> friction = FrictionOf(cells.patch.law, slip, AtLeast(cells.distance, R(1e-3F)),
+                                    outer_slip, AtLeast(cells.outer_distance, R(1e-3F)));
+  R along(0);
+  if (cells.patch.law.kind != WallLaw::kSlipLength) {
+    along = Sqrt(AtLeast(Dot(slip, slip), Dot(outer_slip, outer_slip)));
+    friction.share *= Attachment(cells, along, Dot(relative, cells.normal));
+  }
+  const Stream<R> stream(cells, Plus(surface, R(1), slip), along);
 
   // A shear stress s shows on a link as 18 w (c.s) |c.n|.
   const Vector<R> stress = Plus(Vector<R>::Zero(), R(-18) * friction.drag, slip);
@@ -102,7 +134,8 @@ CUMULO_INLINE Cube<R> ReturnFromSlidingWall(const CutCells<R>& cells, const Body
   };
   LinkSums<R> sums;
   ForEachLink<R>([&](auto out, auto /*back*/, auto weight) {
-    const R beyond = Fma(R(-0.5), stress_on(out, weight), cells.leaving[out] - stream[out]);
+    const R beyond = Fma(R(-0.5), stress_on(out, weight),
+                         cells.leaving[out] - stream.template At<out.value, 1>());
     sums.template Add<out.value>(cells.IfCut(out, R(weight)), cells.IfCut(out, beyond));
   });
 
@@ -116,9 +149,9 @@ CUMULO_INLINE Cube<R> ReturnFromSlidingWall(const CutCells<R>& cells, const Body
   const Vector<R> sliding = SolveAlongWall(
       sums.spread, cells.normal, Plus(sums.momentum, R(1 - 2 * loose) * density, sums.lean));
   const R even = Fma(R(loose) * per_weight, Dot(sums.lean, sliding), density + R(cells.correction));
-  ForEachLink<R>([&](auto out, auto back, auto weight) {
+  ForEachLink<R>([&](auto out, auto /*back*/, auto weight) {
     const R slid = Fma(R(weight), even - Along<out.value>(sliding),
-                       Fma(R(0.5), stress_on(out, weight), stream[back]));
+                       Fma(R(0.5), stress_on(out, weight), stream.template At<out.value, -1>()));
     no_slip[out] = Fma(friction.share, slid - no_slip[out], no_slip[out]);
   });
   return no_slip;
