@@ -22,6 +22,13 @@ def gpus():
     return int(subprocess.check_output([BIN / "cumulo-worker", "--count-gpus"]))
 
 
+@pytest.fixture
+def gpu(gpus):
+    """Skips the test if there is none."""
+    if gpus == 0:
+        pytest.skip("there is no GPU")
+
+
 @pytest.fixture(scope="session")
 def outside_data():
     """The folder of published results and CAD files. The test is skipped without it."""

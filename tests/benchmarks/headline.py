@@ -28,10 +28,23 @@ def tunnel(sides: str | Case = "slip", **more: Case) -> Case:
     }
 
 
+def vortex(**solver: str) -> Case:
+    return {**cases.taylor_green(384, 3), "solver": solver}
+
+
 CASES = {
-    "taylor_green": cases.taylor_green(384, 3),
+    "taylor_green": vortex(),
+    "mixed": vortex(precision="mixed"),
+    "double": vortex(precision="double"),
+    "cumulant4_mixed": vortex(collision="cumulant4", precision="mixed"),
+    **{
+        name: vortex(collision=name)
+        for name in ("cumulant4", "cumulant4_advection", "cascaded", "regularized", "mrt", "trt", "bgk")
+    },
+    **{name: vortex(turbulence=name) for name in ("smagorinsky", "qr", "wale", "amd")},
     "tunnel": tunnel(),
     "tunnel_log_law": tunnel({"wall": {"model": "log_law"}}),
+    "tunnel_means": tunnel(output={"fields": "none", "means": {"every_steps": 16}}),
     "cylinder": cases.channel_cylinder(0.3, 20, 40, 35),
 }
 

@@ -34,9 +34,8 @@ def turbine(induction: float, cells_a_radius: int) -> Case:
     }
 
 
-def test_an_actuator_disc_follows_momentum_theory(cumulo, gpus):
-    if gpus == 0:
-        pytest.skip("there is no GPU")
+@pytest.mark.usefixtures("gpu")
+def test_an_actuator_disc_follows_momentum_theory(cumulo):
     induction = 0.2
     disc = cumulo.run(turbine(induction, 20)).summary["zones"]["turbine"]
     speed = WIND * (1 - induction)

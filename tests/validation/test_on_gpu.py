@@ -9,10 +9,7 @@ from tests.validation import cases
 from tests.validation.cases import report
 
 
-@pytest.fixture(autouse=True)
-def _needs_gpu(gpus):
-    if gpus == 0:
-        pytest.skip("there is no GPU")
+pytestmark = pytest.mark.usefixtures("gpu")
 
 
 def body(cumulo, case, name):
@@ -29,6 +26,26 @@ def test_cylinder_at_re_100(cumulo):
     assert report("2D-2 peak Cd", cylinder["drag_coefficient"]["max"], 3.22739) < 0.01
     assert report("2D-2 peak Cl", cylinder["lift_coefficient"]["max"], 0.98657) < 0.03
     assert report("2D-2 Strouhal", cylinder["strouhal"], 0.30184) < 0.01
+
+
+@pytest.mark.parametrize(
+    "collision", ["cumulant4", "cumulant4_advection", "cascaded", "regularized", "mrt", "trt", "bgk"]
+)
+def test_each_collision_at_re_20(cumulo, collision):
+    case = {**cases.channel_cylinder(0.3, 20, 20, 19), "solver": {"collision": collision}}
+    drag = body(cumulo, case, "cylinder")["drag_coefficient"]["mean"]
+    assert report(f"2D-1 Cd, {collision}", drag, 5.57953523384) < 0.007
+
+
+@pytest.mark.parametrize("flow", [(0.3, 20, 40, 35), (1.5, 40, 12, 9)])
+def test_mixed_precision_gives_the_drag_of_single(cumulo, flow):
+    mixed, single = (
+        body(cumulo, {**cases.channel_cylinder(*flow), "solver": {"precision": name}}, "cylinder")
+        for name in ("mixed", "single")
+    )
+    for name in ("mean", "max"):
+        drags = (mixed["drag_coefficient"][name], single["drag_coefficient"][name])
+        assert report(f"{name} Cd in mixed precision", *drags) < 0.001
 
 
 def test_cylinder_in_a_duct(cumulo):

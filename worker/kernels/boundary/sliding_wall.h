@@ -70,10 +70,10 @@ CUMULO_INLINE R Attachment(const CutCells<R>& cells, const R& along, const R& ac
 // links carry a hundred times the friction's momentum in and out. With each cell's own speed in
 // place of the link's, what is left over would be as large as the friction.
 template <class R>
-class Stream {
+class WallStream {
  public:
   // The shear rate, which the cell's stress tells, counts up to `most_shear`.
-  CUMULO_INLINE Stream(const CutCells<R>& cells, const Vector<R>& velocity, const R& most_shear)
+  CUMULO_INLINE WallStream(const CutCells<R>& cells, const Vector<R>& velocity, const R& most_shear)
       : normal_(cells.normal),
         velocity_(velocity),
         own_(ToPopulations(Expand(Unstressed(cells.state[kDensity], velocity)))) {
@@ -125,7 +125,7 @@ CUMULO_INLINE Cube<R> ReturnFromSlidingWall(const CutCells<R>& cells, const Body
     along = Sqrt(AtLeast(Dot(slip, slip), Dot(outer_slip, outer_slip)));
     friction.share *= Attachment(cells, along, Dot(relative, cells.normal));
   }
-  const Stream<R> stream(cells, Plus(surface, R(1), slip), along);
+  const WallStream<R> stream(cells, Plus(surface, R(1), slip), along);
 
   // A shear stress s shows on a link as 18 w (c.s) |c.n|.
   const Vector<R> stress = Plus(Vector<R>::Zero(), R(-18) * friction.drag, slip);
