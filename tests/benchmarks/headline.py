@@ -39,7 +39,15 @@ CASES = {
     "cumulant4_mixed": vortex(collision="cumulant4", precision="mixed"),
     **{
         name: vortex(collision=name)
-        for name in ("cumulant4", "cumulant4_advection", "cascaded", "regularized", "mrt", "trt", "bgk")
+        for name in (
+            "cumulant4",
+            "cumulant4_advection",
+            "cascaded",
+            "regularized",
+            "mrt",
+            "trt",
+            "bgk",
+        )
     },
     **{name: vortex(turbulence=name) for name in ("smagorinsky", "qr", "wale", "amd")},
     "tunnel": tunnel(),

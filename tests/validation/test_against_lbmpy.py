@@ -71,7 +71,10 @@ def test_a_collision_matches_lbmpy_and_its_nearest_relative_does_not(
 ):
     own, relative = (
         cumulo.run(
-            {**case(drift), "solver": {name: True} if name == "single_rate" else {"collision": name}}
+            {
+                **case(drift),
+                "solver": {name: True} if name == "single_rate" else {"collision": name},
+            }
         )
         for name in (collision, other)
     )

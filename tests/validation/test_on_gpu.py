@@ -29,7 +29,8 @@ def test_cylinder_at_re_100(cumulo):
 
 
 @pytest.mark.parametrize(
-    "collision", ["cumulant4", "cumulant4_advection", "cascaded", "regularized", "mrt", "trt", "bgk"]
+    "collision",
+    ["cumulant4", "cumulant4_advection", "cascaded", "regularized", "mrt", "trt", "bgk"],
 )
 def test_each_collision_at_re_20(cumulo, collision):
     case = {**cases.channel_cylinder(0.3, 20, 20, 19), "solver": {"collision": collision}}

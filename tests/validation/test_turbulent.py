@@ -36,7 +36,10 @@ def test_a_resolved_channel(cumulo, reference):
         report("its profile, at worst", ratios[np.abs(ratios - 1).argmax()], 1) / 0.03,
     ]
     for own, theirs in [("xx", "uu"), ("yy", "vv"), ("zz", "ww"), ("xy", "uv")]:
-        peaks = (np.abs(found[f"reynolds_stress_{own}"]).max(), np.abs(exact[f"{theirs}_plus"]).max())
+        peaks = (
+            np.abs(found[f"reynolds_stress_{own}"]).max(),
+            np.abs(exact[f"{theirs}_plus"]).max(),
+        )
         errors.append(report(f"its peak {theirs}", *peaks) / 0.1)
     assert max(errors) < 1
 

@@ -80,6 +80,7 @@ def half_profile(results: Results) -> Table:
     half = len(whole["y"]) // 2
     sign = {"reynolds_stress_xy": -1}
     folded = {
-        name: (values + sign.get(name, 1) * values[::-1])[:half] / 2 for name, values in whole.items()
+        name: (values + sign.get(name, 1) * values[::-1])[:half] / 2
+        for name, values in whole.items()
     }
     return {**folded, "y": whole["y"][:half]}

@@ -62,9 +62,7 @@ TEST_P(EddyTest, OnlySmagorinskysModelActsInPureShear) {
 }
 
 TEST_P(EddyTest, WalesViscosityGrowsAsTheCubeOfTheDistanceFromAWall) {
-  Bench bench(
-      device(), kOverAWall,
-      {"initial.velocity=[y, 0, 0.01 * y * sin(2*pi*x)]"});
+  Bench bench(device(), kOverAWall, {"initial.velocity=[y, 0, 0.01 * y * sin(2*pi*x)]"});
   const Image image =
       Must(bench.reader.Read({{{0, 0, 0}, {1, 16, 1}}}, {v1::QUANTITY_EDDY_VISCOSITY}, 0));
   const auto& values = image.arrays[0].values;
