@@ -24,8 +24,8 @@ Solver ResolveSolver(Solver solver, double cell_reynolds) {
   solver.set_precision(std::max(solver.precision(), Solver::PRECISION_SINGLE));
   if (solver.turbulence() == Solver::TURBULENCE_UNSPECIFIED ||
       solver.turbulence() == Solver::TURBULENCE_AUTO) {
-    const bool modelled = cell_reynolds > kModelledCellReynolds;
-    solver.set_turbulence(modelled ? Solver::TURBULENCE_SMAGORINSKY : Solver::TURBULENCE_NONE);
+    solver.set_turbulence(NeedsEddyModel(cell_reynolds) ? Solver::TURBULENCE_SMAGORINSKY
+                                                        : Solver::TURBULENCE_NONE);
   }
   if (solver.turbulence() != Solver::TURBULENCE_NONE && !solver.has_turbulence_constant()) {
     solver.set_turbulence_constant(UsualConstant(solver.turbulence()));
@@ -40,6 +40,8 @@ Solver ResolveSolver(Solver solver, double cell_reynolds) {
   }
   return solver;
 }
+
+bool NeedsEddyModel(double cell_reynolds) { return cell_reynolds > kModelledCellReynolds; }
 
 StateFormat FormatOf(const Solver& solver) {
   StateFormat format;

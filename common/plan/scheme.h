@@ -11,6 +11,9 @@ namespace cumulo {
 // cell size over the viscosity.
 v1::Solver ResolveSolver(v1::Solver solver, double cell_reynolds);
 
+// Whether cells at this Reynolds number miss eddies that matter.
+bool NeedsEddyModel(double cell_reynolds);
+
 StateFormat FormatOf(const v1::Solver& solver);
 
 // The highest lattice viscosity at which the collision is at its best.

@@ -93,6 +93,8 @@ def run(name: str, case: Case, folder: Path, args: argparse.Namespace) -> None:
     )
     if "porosity" in summary:
         print(f"  porosity {summary['porosity']:.3f}, {len(case['bodies'])} grains")
+        for kernel, work in summary["kernels"].items():
+            print(f"  {kernel}: {1e6 * work['seconds'] / summary['steps']:.0f} us a step")
 
 
 def main() -> None:

@@ -1,5 +1,7 @@
 #include "worker/grid/conditions.h"
 
+#include "common/plan/scheme.h"
+
 #include <cmath>
 
 namespace cumulo {
@@ -11,6 +13,8 @@ WallLaw LawOf(const v1::Boundary& boundary, const Plan& plan) {
   const v1::Wall& wall = boundary.wall();
   const double cell = plan.lattice.cell_size;
   WallLaw law = {.viscosity = static_cast<float>(plan.viscosity)};
+  law.turbulent = plan.solver.turbulence() != v1::Solver::TURBULENCE_NONE &&
+                  NeedsEddyModel(plan.timing.expected_speed / plan.viscosity);
   law.roughness = static_cast<float>(
       (wall.roughness_length() + wall.sand_roughness() / kSandOverRoughness) / cell);
   // The flow a cell from a wall is taken to be under twice the expected speed.

@@ -48,7 +48,9 @@ double GridBytes(const Plan& plan, const Grid& grid) {
 }  // namespace
 
 double RunBytes(const v1::Case& spec, const Plan& plan, const Grid& grid, size_t link_bytes) {
-  return GridBytes(plan, grid) + static_cast<double>(link_bytes) +
+  // Two batches of samples, and the parts in which a field crosses the bus.
+  const double buffers = 0x1p18 + 1.25 * std::min<double>(grid.fluid_cells(), 0x1p24);
+  return GridBytes(plan, grid) + static_cast<double>(link_bytes) + buffers +
          ForcingBytes(spec, grid.lattice(), grid.fluid_cells()) +
          MeansBytes(spec, grid.lattice(), grid.fluid_cells());
 }

@@ -116,7 +116,8 @@ double CumulantOf(const PopulationSolver& oracle, const Int3& cell, const std::v
 
 TEST_P(QuantitiesTest, HigherCumulantsAreThoseOfThePopulationSolver) {
   Bench bench(device(), kWaveOnADrift,
-              {"parameters.a=10", "domain.cell_size=0.2", "solver.mach=0.3", "time.end=1"});
+              {"parameters.a=10", "domain.cell_size=0.2", "solver={mach: 0.3, turbulence: none}",
+               "time.end=1"});
   Must(WriteEquilibrium(device(), bench.setup, bench.level));
   const Plan& plan = bench.setup.plan;
   PopulationSolver oracle(plan.lattice.size, plan.viscosity);

@@ -39,7 +39,8 @@ TEST_P(ZoneTest, AnAnisotropicMediumTurnsTheFlowHoweverStiffItIs) {
   for (const double stiff : {1., 1e4}) {
     const Outcome run =
         Run(kFilledBox, {absl::StrCat("zones[0].porous={darcy: [200, 500], forchheimer: [2, ",
-                                      9 * stiff, "], first_direction: [3, 4]}")});
+                                      9 * stiff, "], first_direction: [3, 4]}"),
+                         "solver.turbulence=none"});
     const Vec3 u = {OnlyZone(run).velocity_x().mean(), OnlyZone(run).velocity_y().mean()};
     EXPECT_NEAR((2 + Norm(u)) * Dot(u, first), 3 * first.x, 1e-3) << stiff;
     EXPECT_NEAR((5 + 4.5 * stiff * Norm(u)) * Dot(u, second), 3 * second.x, 1e-3) << stiff;

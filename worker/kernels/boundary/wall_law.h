@@ -15,7 +15,12 @@ struct WallLaw {
   static constexpr float kViscousReynolds = 121;
   static constexpr float kLogReynolds = 180;
 
+  // The same end in a turbulent flow, as the square of the y+ that the outer cell tells.
+  static constexpr float kViscousSquare = 25;
+
   Kind kind = kResolved;
+  // Whether the grid leaves the eddies at the wall to a model.
+  bool turbulent = false;
   float viscosity = 0;
   // One over the slip length; 0 for free slip.
   float grip = 0;
@@ -75,7 +80,11 @@ CUMULO_INLINE Friction<R> FrictionOf(const WallLaw& law, const WallFlow<R>& firs
   const R drag = Select(reynolds < R(10), viscous, AtLeast(logarithmic, viscous));
   if (law.kind == WallLaw::kLogLaw) return {drag, R(1)};
   if (law.kind == WallLaw::kResolved) return {viscous, R(0)};
-  const R share = (reynolds - R(WallLaw::kViscousReynolds)) *
+  // An eddy viscosity slows the first cell, which would then pass for viscous far beyond that
+  // layer.
+  const R from_outer = R(law.turbulent ? WallLaw::kViscousReynolds / WallLaw::kViscousSquare : 0) *
+                       reynolds * logarithmic * Inverse(viscous);
+  const R share = (AtLeast(reynolds, from_outer) - R(WallLaw::kViscousReynolds)) *
                   R(1 / (WallLaw::kLogReynolds - WallLaw::kViscousReynolds));
   return {drag, AtMost(AtLeast(share, R(0)), R(1))};
 }
