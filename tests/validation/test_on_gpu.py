@@ -8,7 +8,6 @@ import pytest
 from tests.validation import cases
 from tests.validation.cases import report
 
-
 pytestmark = pytest.mark.usefixtures("gpu")
 
 
