@@ -24,7 +24,8 @@ fs::path LastField(const fs::path& results) {
     const std::pair<std::string, std::string> sides = absl::StrSplit(line, " file=\"");
     if (!sides.second.empty()) last = results / sides.second.substr(0, sides.second.find('"'));
   }
-  return last;
+  // On a grid with levels, the coarsest block has the whole flow.
+  return last.empty() ? last : last.replace_extension(".vti");
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ struct CellBox {
   Int3 size;
   int stride = 1;
 
+  constexpr int64_t rows() const { return int64_t{size[1]} * size[2]; }
   constexpr int64_t cells() const { return int64_t{size[0]} * size[1] * size[2]; }
   // Cell number `index`, with x running fastest.
   constexpr Int3 CellAt(int64_t index) const {

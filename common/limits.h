@@ -24,6 +24,9 @@ inline constexpr size_t kMostProbes = 10'000;
 inline constexpr size_t kMostParameters = 256;
 
 inline constexpr size_t kMostZones = 1000;
+inline constexpr size_t kMostRefinements = 20'000;
+// Sums over all levels are in fixed point, in which a finer cell would be lost.
+inline constexpr int kFinestLevel = 8;
 // In one cell. Each takes a launch of its own.
 inline constexpr int kMostOverlappingZones = 16;
 // A street's points, and its places for a vehicle, which FP32 must tell apart finely.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 
 namespace cumulo {
 
@@ -45,6 +46,32 @@ inline Vec3 Normalized(const Vec3& v) { return v / Norm(v); }
 struct Bounds {
   Vec3 min, max;
 };
+
+inline constexpr double kEndless = std::numeric_limits<double>::infinity();
+
+inline constexpr Bounds kNoBounds = {{kEndless, kEndless, kEndless},
+                                     {-kEndless, -kEndless, -kEndless}};
+
+inline void Include(Bounds& box, const Vec3& point) {
+  for (int axis = 0; axis < 3; ++axis) {
+    box.min[axis] = std::min(box.min[axis], point[axis]);
+    box.max[axis] = std::max(box.max[axis], point[axis]);
+  }
+}
+
+inline Bounds Grown(const Bounds& box, double margin) {
+  const Vec3 shift = {margin, margin, margin};
+  return {box.min - shift, box.max + shift};
+}
+
+inline Bounds Common(const Bounds& a, const Bounds& b) {
+  Bounds common;
+  for (int axis = 0; axis < 3; ++axis) {
+    common.min[axis] = std::max(a.min[axis], b.min[axis]);
+    common.max[axis] = std::min(a.max[axis], b.max[axis]);
+  }
+  return common;
+}
 
 // A cell's coordinates, or a count of cells along each axis.
 using Int3 = std::array<int, 3>;

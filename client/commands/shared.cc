@@ -166,7 +166,7 @@ void PointToResults(const v1::Job& job, const std::filesystem::path& folder) {
   add("grid.png", "a picture of the grid");
   add("flow.png", "a picture of the flow");
   add("fields.pvd", "the flow, for ParaView");
-  add("mean.vti", "its means");
+  add(job.summary().levels_size() > 1 ? "mean.vtm" : "mean.vti", "its means");
   if (!job.case_().bodies().empty()) add("forces.csv", "the forces over time");
   table.Add({"  " + (folder / "summary.json").string(), "every number"});
   std::cerr << "\nResults:\n" + table.ToString();

@@ -17,6 +17,7 @@
 #include "client/result_folder.h"
 #include "client/retry.h"
 #include "client/terminal/progress.h"
+#include "common/case/faces.h"
 #include "common/case/wording.h"
 #include "common/plan/plan.h"
 #include "common/service/files.h"
@@ -123,7 +124,7 @@ absl::StatusOr<Sweep> Sweep::Prepare(const SubmitOptions& options,
   for (const Combination& values : Combine(sweep.results_.variations)) {
     CUMULO_RETURN_IF_ERROR(sweep.AddJob(options, values));
   }
-  sweep.results_.dimensions = sweep.submissions_[0].spec().domain().min_size();
+  sweep.results_.dimensions = Dimensions(sweep.submissions_[0].spec());
   return sweep;
 }
 

@@ -17,12 +17,20 @@ std::string CheckOverview(const v1::Job& job) {
   const v1::Summary& summary = job.summary();
   Table table;
   if (!summary.name().empty()) table.Add({"Name", summary.name()});
-  table.Add({"Cells", absl::StrFormat("%s of fluid, %.5g m wide", FormatCount(summary.cells()),
-                                      job.case_().domain().cell_size())});
+  const auto& levels = summary.levels();
+  std::string cells = FormatCount(summary.cells()) + " of fluid";
+  if (levels.size() == 1) absl::StrAppendFormat(&cells, ", %.5g m wide", levels[0].cell_size());
+  table.Add({"Cells", cells});
+  for (int i = 0; levels.size() > 1 && i < levels.size(); ++i) {
+    table.Add(
+        {absl::StrCat("  level ", i),
+         absl::StrFormat("%s, %.5g m wide: %.1f%% of the work", FormatCount(levels[i].cells()),
+                         levels[i].cell_size(), 100 * levels[i].work_share())});
+  }
   table.Add({"Memory", FormatBytes(summary.device_bytes())});
   table.Add({"Time step", absl::StrFormat("%.5g s", summary.time_step())});
   table.Add({"Steps", absl::StrFormat("%s to t = %.5g s", FormatCount(summary.steps()),
-                                      job.case_().time().end())});
+                                      static_cast<double>(summary.steps()) * summary.time_step())});
   if (summary.reference().has_velocity() && summary.reference().has_length()) {
     table.Add({"Reference", DescribeReference(summary.reference())});
   }

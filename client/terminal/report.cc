@@ -8,6 +8,7 @@
 
 #include "client/terminal/table.h"
 #include "client/terminal/text.h"
+#include "common/case/faces.h"
 
 namespace cumulo {
 namespace {
@@ -21,7 +22,7 @@ std::string MeanOrLast(const v1::Statistic& statistic) {
   return Number(statistic.has_mean() ? statistic.mean() : statistic.last());
 }
 
-bool Is3d(const v1::Job& job) { return job.case_().domain().min_size() == 3; }
+bool Is3d(const v1::Job& job) { return Dimensions(job.case_()) == 3; }
 
 std::string StateOf(const v1::Job& job) {
   std::string state = v1::Summary::State_Name(job.summary().state());

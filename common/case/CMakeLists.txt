@@ -18,10 +18,12 @@ cumulo_library(case
     override.cc
     point_sets.cc
     reader.cc
+    refinement.cc
     rules.cc
     surroundings.cc
     velocity_profile.cc
     vocabulary.cc
+    wind_tunnel.cc
     wording.cc
     writers.cc
   PUBLIC cumulo_base

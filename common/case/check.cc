@@ -18,7 +18,9 @@
 #include "common/case/check_output.h"
 #include "common/case/check_solver.h"
 #include "common/case/faces.h"
+#include "common/case/refinement.h"
 #include "common/case/rules.h"
+#include "common/case/wind_tunnel.h"
 #include "common/case/wording.h"
 #include "common/vec3.h"
 
@@ -53,7 +55,8 @@ class Checker : Rules {
  private:
   void CheckDomain() {
     const v1::Domain& domain = spec_.domain();
-    Require(spec_.has_domain(), "domain", "is missing; give its min, max and cell_size, in m");
+    Require(spec_.has_domain(), "domain",
+            "is missing; give its min, max and cell_size, in m, or a wind_tunnel");
     if (!Require(dimensions_ == 2 || dimensions_ == 3, "domain.min",
                  "needs two numbers for a 2D case or three for a 3D case" +
                      CommaAdvice(dimensions_, 3))) {
@@ -291,7 +294,13 @@ absl::Status MissingFaces(const std::vector<std::string>& names) {
 absl::Status CheckCase(const v1::Case& spec) {
   CUMULO_RETURN_IF_ERROR(CheckCounts(spec));
   CUMULO_RETURN_IF_ERROR(CheckEncoding(spec));
+  if (spec.has_wind_tunnel()) {
+    CUMULO_RETURN_IF_ERROR(CheckWindTunnel(spec));
+    CUMULO_ASSIGN_OR_RETURN(const v1::Case vast, VastTunnel(spec));
+    return CheckCase(vast);
+  }
   CUMULO_RETURN_IF_ERROR(Checker(spec).Check());
+  CUMULO_RETURN_IF_ERROR(CheckRefinement(spec));
   CUMULO_RETURN_IF_ERROR(CheckSolver(spec));
   CUMULO_RETURN_IF_ERROR(CheckForcing(spec));
   return CheckGauges(spec);

@@ -19,7 +19,9 @@ inline const v1::Boundary& FaceOf(const v1::Case& spec, int face) {
   return *faces[face];
 }
 
-inline int Dimensions(const v1::Case& spec) { return spec.domain().min_size(); }
+inline int Dimensions(const v1::Case& spec) {
+  return spec.has_wind_tunnel() ? 3 : spec.domain().min_size();
+}
 
 inline bool IsVessel(const v1::Body& body) { return body.fluid() == v1::Body::SIDE_INSIDE; }
 

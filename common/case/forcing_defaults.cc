@@ -1,6 +1,7 @@
 #include "common/case/forcing_defaults.h"
 
 #include "common/case/faces.h"
+#include "common/case/refinement.h"
 
 namespace cumulo {
 namespace {
@@ -30,7 +31,8 @@ void SpellOutZone(v1::Zone& zone, const v1::Case& spec) {
   if (zone.has_cylinder()) FillVector(*zone.mutable_cylinder()->mutable_axis(), Vec3::Unit(2), 3);
   if (zone.has_traffic()) SpellOutTraffic(*zone.mutable_traffic(), Dimensions(spec));
   if (zone.has_actuator_disc() && !zone.actuator_disc().has_thickness()) {
-    zone.mutable_actuator_disc()->set_thickness(kDiscCells * spec.domain().cell_size());
+    v1::ActuatorDisc& disc = *zone.mutable_actuator_disc();
+    disc.set_thickness(kDiscCells * CellSizeAt(spec, Vec3::From(disc.center())));
   }
   if (!zone.has_porous()) return;
   v1::Porous& porous = *zone.mutable_porous();

@@ -68,13 +68,15 @@ absl::Status ReadFormula(const YamlNode& node, const std::string& path, Value& v
   return absl::OkStatus();
 }
 
-// Turns the short form of a list into the list: `-y` for a direction, or one word for its items.
+// Turns the short form of a list into the list: `-y` for a direction, or its only item.
 absl::Status ExpandList(YamlNode& node, const FieldDescriptor& field, const std::string& path) {
   const auto add = [&node](const std::string& text) {
     node.children.push_back({YamlNode::Kind::kScalar, "", text, node.place, {}});
   };
   if (node.kind == YamlNode::Kind::kScalar && (field.enum_type() || TakesOneForAll(field))) {
     add(node.text);
+  } else if (field.message_type() == v1::Refinement::descriptor()) {
+    node.children = {YamlNode(node)};
   } else if (IsDirection(field)) {
     absl::string_view word = node.text;
     const char* one = absl::ConsumePrefix(&word, "-") ? "-1" : "1";

@@ -135,6 +135,8 @@ void DefaultSpin(v1::Body& body, int dimensions) {
 
 }  // namespace
 
+Vec3 WindDirection(const v1::Wind& wind, int dimensions) { return AxesOf(wind, dimensions).drag; }
+
 absl::StatusOr<v1::Case> SpellOutSurroundings(v1::Case spec) {
   if (spec.has_wind()) ApplyWind(spec);
   for (int face = 0; face < kFaces; ++face) {

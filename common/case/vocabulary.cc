@@ -33,13 +33,19 @@ bool IsChoice(const google::protobuf::Descriptor& type) {
 }
 
 bool TakesBareWord(const google::protobuf::Descriptor& type) {
-  return IsChoice(type) || type.FindFieldByName("none") != nullptr;
+  return IsChoice(type) || type.FindFieldByName("none") != nullptr ||
+         type.FindFieldByName("auto") != nullptr;
 }
 
 const google::protobuf::FieldDescriptor* MainFieldOf(const google::protobuf::Descriptor& type) {
-  static const std::map<std::string, std::string> main_fields = {
-      {"Modulation", "formula"}, {"Point", "at"},   {"StartFrom", "source"},
-      {"SurfaceOutput", "name"}, {"Table", "file"}, {"WindProfile", "formula"}};
+  static const std::map<std::string, std::string> main_fields = {{"AutoRefinement", "cells_across"},
+                                                                 {"WindTunnel", "quality"},
+                                                                 {"Modulation", "formula"},
+                                                                 {"Point", "at"},
+                                                                 {"StartFrom", "source"},
+                                                                 {"SurfaceOutput", "name"},
+                                                                 {"Table", "file"},
+                                                                 {"WindProfile", "formula"}};
   const auto found = main_fields.find(type.name());
   return found == main_fields.end() ? nullptr : type.FindFieldByName(found->second);
 }
@@ -59,7 +65,7 @@ bool TakesOneForAll(const google::protobuf::FieldDescriptor& field) {
 
 bool IsPlanned(const std::string& scope, const std::string& word) {
   static const std::map<std::string, std::set<std::string>> planned = {
-      {"Case", {"refinement", "scalars", "resources"}}, {"Fluid", {"specific_heat"}}};
+      {"Case", {"scalars", "resources"}}, {"Fluid", {"specific_heat"}}};
   const auto found = planned.find(scope);
   return found != planned.end() && found->second.contains(absl::AsciiStrToLower(word));
 }

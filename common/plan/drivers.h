@@ -6,6 +6,7 @@
 
 #include "common/case/formula.h"
 #include "common/plan/forcing.h"
+#include "common/plan/output_plan.h"
 #include "common/plan/ports.h"
 
 namespace cumulo {
@@ -25,6 +26,7 @@ struct GeometryHints {
   double start_speed = 0;
   // The faces and openings that fluid touches.
   std::optional<std::vector<Port>> ports;
+  FinerCells finer_cells;
 };
 
 // What sets the fluid in motion, in SI units.

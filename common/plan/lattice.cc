@@ -63,11 +63,76 @@ absl::StatusOr<Lattice> MakeLattice(const v1::Case& spec) {
     }
     PlaceAxis(spec, axis, lattice);
   }
+  lattice.across = lattice.size;
   for (int face = 0; face < kFaces; ++face) {
     const v1::Boundary& boundary = FaceOf(spec, face);
     lattice.stops_flow[face] = boundary.has_wall() && boundary.wall().velocity().empty();
   }
   return lattice;
+}
+
+Lattice Refined(const v1::Case& spec, const Lattice& coarsest, int level) {
+  if (level == 0) return coarsest;
+  Lattice lattice = coarsest;
+  lattice.level = level;
+  lattice.cell_size = std::ldexp(coarsest.cell_size, -level);
+  for (int axis = 0; axis < lattice.dimensions; ++axis) {
+    lattice.size[axis] = lattice.across[axis] = coarsest.size[axis] << level;
+  }
+  // Finer cells may fit between the coarsest and a face, or lie beyond it.
+  for (int face = 0; face < 2 * lattice.dimensions; ++face) {
+    const double spare = NeedForAlignment(FaceOf(spec, face)) > 0
+                             ? 0
+                             : std::ldexp(coarsest.face_distance[face] - 0.5, level);
+    const auto more = static_cast<int>(std::ceil(spare - 0.5 - 1e-6));
+    lattice.face_distance[face] = std::min(0.5 + spare - more, 1.);
+    lattice.size[face / 2] += more;
+    if (face % 2 == 0) lattice.offset[face / 2] = -more;
+  }
+  lattice.origin += lattice.cell_size * Vec3::From(lattice.offset);
+  if (lattice.dimensions == 2) {
+    lattice.origin.z = lattice.domain.min.z = -lattice.cell_size / 2;
+    lattice.domain.max.z = lattice.cell_size / 2;
+  }
+  return lattice;
+}
+
+Lattice PartOf(Lattice lattice, const CellBox& box) {
+  lattice.size = box.size;
+  lattice.origin += lattice.cell_size * Vec3::From(box.first);
+  for (int axis = 0; axis < 3; ++axis) lattice.offset[axis] += box.first[axis];
+  return lattice;
+}
+
+double CellsIn(const Bounds& box, const Lattice& lattice) {
+  const Bounds inside = Common(box, lattice.domain);
+  double cells = 1;
+  for (int axis = 0; axis < lattice.dimensions; ++axis) {
+    cells *= std::max(inside.max[axis] - inside.min[axis], 0.) / lattice.cell_size;
+  }
+  return cells;
+}
+
+std::vector<Vec3> PeriodicShifts(const Bounds& body, const Lattice& lattice) {
+  const Bounds& domain = lattice.domain;
+  std::vector<Vec3> shifts;
+  for (int copy = 0; copy < 27; ++copy) {
+    const Int3 periods = {copy % 3 - 1, copy / 3 % 3 - 1, copy / 9 - 1};
+    Vec3 shift;
+    bool wanted = true;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (periods[axis] == 0) continue;
+      shift[axis] = periods[axis] * lattice.size[axis] * lattice.cell_size;
+      // A body that spans the whole period is cut off by the faces; any other wraps round.
+      const bool below = body.min[axis] <= domain.min[axis];
+      const bool above = body.max[axis] >= domain.max[axis];
+      const bool touches = body.max[axis] > domain.min[axis] && body.min[axis] < domain.max[axis];
+      wanted &= axis < lattice.dimensions && lattice.periodic[axis] && touches &&
+                (periods[axis] > 0 ? below && !above : above && !below);
+    }
+    if (wanted) shifts.push_back(shift);
+  }
+  return shifts;
 }
 
 Int3 ScatteredCell(const Lattice& lattice, int64_t index) {

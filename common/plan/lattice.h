@@ -1,9 +1,12 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
+#include <vector>
 
 #include "common/case/faces.h"
+#include "common/cell_box.h"
 #include "common/status.h"
 #include "common/vec3.h"
 #include "cumulo/v1/case.pb.h"
@@ -25,6 +28,15 @@ struct Lattice {
   // one whole cell, wherever the face is.
   std::array<bool, kFaces> stops_flow = {};
   Bounds domain;
+  // How many times the domain's cell is halved. Such a lattice may cover only a part of the domain.
+  int level = 0;
+  // In its own cells: where it starts from the coarsest lattice's origin, and the size of that one.
+  Int3 offset = {};
+  Int3 across = {};
+
+  // A cell's volume and face, over those of the coarsest.
+  double volume_share() const { return std::ldexp(1, -level * dimensions); }
+  double area_share() const { return std::ldexp(volume_share(), level); }
 
   int64_t cells() const { return int64_t{size[0]} * size[1] * size[2]; }
   // What a sum over cells is multiplied by: a 2D case is one metre deep.
@@ -55,6 +67,18 @@ struct Lattice {
 
 // The lattice of a checked case.
 absl::StatusOr<Lattice> MakeLattice(const v1::Case& spec);
+
+// The whole domain's lattice on a finer level.
+Lattice Refined(const v1::Case& spec, const Lattice& coarsest, int level);
+
+// The part of a lattice that a box of its cells covers.
+Lattice PartOf(Lattice lattice, const CellBox& box);
+
+// How many of a lattice's cells would fill the part of a box that is in the domain.
+double CellsIn(const Bounds& box, const Lattice& lattice);
+
+// Zero, and the shifts by which periodic faces bring copies of a body back into the domain.
+std::vector<Vec3> PeriodicShifts(const Bounds& body, const Lattice& lattice);
 
 // Those of Roberts' additive sequence.
 inline constexpr Vec3 kScatterSteps = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};

@@ -14,7 +14,7 @@ double BytesACell(const Plan& plan) {
 }
 
 double DeviceBytes(const Plan& plan) {
-  return BytesACell(plan) * static_cast<double>(plan.lattice.cells());
+  return BytesACell(plan) * (static_cast<double>(plan.lattice.cells()) + plan.finer_cells);
 }
 
 double FittingCellSize(const Lattice& lattice, double needed_bytes, double available_bytes) {

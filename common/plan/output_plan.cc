@@ -12,7 +12,10 @@ constexpr int kUsualPhases = 8;
 // In cells. It keeps rounding from deciding about a centre that lies on a box's side.
 constexpr double kSlack = 1e-6;
 
-View ViewOf(const Lattice& lattice, const Bounds& bounds, int stride) {
+}  // namespace
+
+View ViewOf(const Cutout& cutout, const Lattice& lattice) {
+  const auto& [bounds, stride] = cutout;
   const Vec3 low = lattice.Coordinates(bounds.min);
   const Vec3 high = lattice.Coordinates(bounds.max);
   View view = {{{}, {1, 1, 1}, std::min(stride, std::ranges::max(lattice.size))},
@@ -31,6 +34,8 @@ View ViewOf(const Lattice& lattice, const Bounds& bounds, int stride) {
   }
   return view;
 }
+
+namespace {
 
 template <class Box>
 Bounds BoundsOf(const Box& box, const Lattice& lattice) {
@@ -89,8 +94,7 @@ std::vector<SeriesPlan> ListSeries(const v1::Case& spec, const Lattice& lattice)
                        const auto& place) {
     const double every =
         series.has_every() ? series.every() : std::numeric_limits<double>::infinity();
-    list.push_back(
-        {name, setting, every, {}, ViewOf(lattice, BoundsOf(place, lattice), series.stride())});
+    list.push_back({name, setting, every, {}, {BoundsOf(place, lattice), series.stride()}});
     for (const int quantity : series.quantities()) {
       list.back().quantities.push_back(static_cast<v1::Quantity>(quantity));
     }
@@ -107,9 +111,9 @@ std::vector<SeriesPlan> ListSeries(const v1::Case& spec, const Lattice& lattice)
   return list;
 }
 
-View ViewOfMeans(const v1::Case& spec, const Lattice& lattice) {
+Cutout CutoutOfMeans(const v1::Case& spec, const Lattice& lattice) {
   const v1::MeanOutput& means = spec.output().means();
-  return ViewOf(lattice, BoundsOf(means.box(), lattice), std::max(means.stride(), 1));
+  return {BoundsOf(means.box(), lattice), std::max(means.stride(), 1)};
 }
 
 bool Holds(const v1::MeanOutput& means, v1::MeanOutput::Mean mean) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,18 @@ struct View {
   std::array<bool, 3> flat = {};
 };
 
+// Where a file's cells lie, on any level.
+struct Cutout {
+  Bounds bounds;
+  int stride = 1;
+};
+
+// The number of a cutout's cells on all levels but the coarsest.
+using FinerCells = std::function<double(const Cutout&)>;
+
+// `lattice` covers the whole domain.
+View ViewOf(const Cutout& cutout, const Lattice& lattice);
+
 // `fields`, a slice or a box.
 struct SeriesPlan {
   // Of its index, less ".pvd".
@@ -25,7 +38,7 @@ struct SeriesPlan {
   // In s; infinite for the last state alone.
   double every;
   std::vector<v1::Quantity> quantities;
-  View view;
+  Cutout cutout;
 };
 
 // The settings of the field files, with their defaults filled in.
@@ -36,7 +49,7 @@ double AverageFrom(const v1::Time& time);
 
 // These are for a checked case.
 std::vector<SeriesPlan> ListSeries(const v1::Case& spec, const Lattice& lattice);
-View ViewOfMeans(const v1::Case& spec, const Lattice& lattice);
+Cutout CutoutOfMeans(const v1::Case& spec, const Lattice& lattice);
 
 bool Holds(const v1::MeanOutput& means, v1::MeanOutput::Mean mean);
 // Whether the means need the velocity's covariances.

@@ -23,25 +23,28 @@ struct Volume {
   double ShareOfLimit() const { return std::max(files / kMostFiles, bytes / kMostBytes); }
 };
 
-// Each cell also has the solid flag.
-double FileBytes(const View& view, int words) {
-  return (4. * words + 1) * static_cast<double>(view.box.cells());
+// Each cell also has the solid flag and, if there are levels, one that hides it.
+using FileBytes = std::function<double(const Cutout&, int words)>;
+
+double CellsOf(const Cutout& cutout, const Lattice& lattice, const FinerCells& finer) {
+  return static_cast<double>(ViewOf(cutout, lattice).box.cells()) + (finer ? finer(cutout) : 0);
 }
 
-Volume VolumeOf(const SeriesPlan& series, double end, int64_t steps) {
+Volume VolumeOf(const SeriesPlan& series, double end, int64_t steps, const FileBytes& bytes) {
   const double files =
       std::clamp(std::ceil(end / series.every - 1e-9), 1., static_cast<double>(steps));
   int words = 0;
   for (const v1::Quantity quantity : series.quantities) words += ComponentsOf(quantity);
-  return {files, files * FileBytes(series.view, words)};
+  return {files, files * bytes(series.cutout, words)};
 }
 
-absl::StatusOr<double> SeriesBytes(const v1::Case& spec, const Lattice& lattice, int64_t steps) {
+absl::StatusOr<double> SeriesBytes(const v1::Case& spec, const Lattice& lattice, int64_t steps,
+                                   const FileBytes& bytes) {
   Volume total;
   Volume worst;
   std::string setting;
   for (const SeriesPlan& series : ListSeries(spec, lattice)) {
-    const Volume volume = VolumeOf(series, spec.time().end(), steps);
+    const Volume volume = VolumeOf(series, spec.time().end(), steps, bytes);
     total.files += volume.files;
     total.bytes += volume.bytes;
     if (volume.files > 1 && volume.ShareOfLimit() > worst.ShareOfLimit()) {
@@ -57,7 +60,8 @@ absl::StatusOr<double> SeriesBytes(const v1::Case& spec, const Lattice& lattice,
                                    total.files, total.bytes / 1e9, kMostFiles, kMostBytes / 1e9));
 }
 
-absl::StatusOr<double> MeanFileBytes(const v1::Case& spec, const Lattice& lattice, int64_t steps) {
+absl::StatusOr<double> MeanFileBytes(const v1::Case& spec, const Lattice& lattice, int64_t steps,
+                                     const FileBytes& bytes) {
   if (!spec.output().has_means()) return 0;
   const v1::MeanOutput means = WithDefaults(spec.output()).means();
   const v1::Phases& phases = means.phases();
@@ -74,22 +78,27 @@ absl::StatusOr<double> MeanFileBytes(const v1::Case& spec, const Lattice& lattic
   for (const int mean : means.quantities()) {
     words += ComponentsOf(static_cast<v1::MeanOutput::Mean>(mean));
   }
-  const View view = ViewOfMeans(spec, lattice);
+  const Cutout cutout = CutoutOfMeans(spec, lattice);
   const double window = spec.time().end() - AverageFrom(spec.time());
   // A phase needs four samples for its uncertainty.
   const int phase_words = kFlowWords + (window >= 3 * phases.period() ? uncertainties : 0);
-  return FileBytes(view, words) + phases.count() * FileBytes(view, phase_words);
+  return bytes(cutout, words) + phases.count() * bytes(cutout, phase_words);
 }
 
 }  // namespace
 
-absl::StatusOr<double> OutputBytes(const v1::Case& spec, const Lattice& lattice, int64_t steps) {
-  CUMULO_ASSIGN_OR_RETURN(const double series, SeriesBytes(spec, lattice, steps));
-  CUMULO_ASSIGN_OR_RETURN(const double means, MeanFileBytes(spec, lattice, steps));
+absl::StatusOr<double> OutputBytes(const v1::Case& spec, const Lattice& lattice, int64_t steps,
+                                   const FinerCells& finer) {
+  const FileBytes bytes = [&](const Cutout& cutout, int words) {
+    return (4. * words + (spec.refinement().empty() ? 1 : 2)) * CellsOf(cutout, lattice, finer);
+  };
+  CUMULO_ASSIGN_OR_RETURN(const double series, SeriesBytes(spec, lattice, steps, bytes));
+  CUMULO_ASSIGN_OR_RETURN(const double means, MeanFileBytes(spec, lattice, steps, bytes));
   return series + means;
 }
 
-double MeansBytes(const v1::Case& spec, const Lattice& lattice, int64_t fluid_cells) {
+double MeansBytes(const v1::Case& spec, const Lattice& lattice, int64_t fluid_cells,
+                  const FinerCells& finer) {
   if (!spec.output().has_means()) return 0;
   const v1::MeanOutput means = WithDefaults(spec.output()).means();
   // The first is the cell's id.
@@ -97,8 +106,8 @@ double MeansBytes(const v1::Case& spec, const Lattice& lattice, int64_t fluid_ce
   if (NeedsProducts(means)) words += 6;
   if (Holds(means, v1::MeanOutput::MEAN_SPEED)) words += 1;
   if (!means.speed_percentiles().empty()) words += kHistogramWords;
-  const int64_t cells = std::min(fluid_cells, ViewOfMeans(spec, lattice).box.cells());
-  return 4. * words * static_cast<double>(cells);
+  return 4. * words *
+         std::min<double>(fluid_cells, CellsOf(CutoutOfMeans(spec, lattice), lattice, finer));
 }
 
 }  // namespace cumulo

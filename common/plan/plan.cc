@@ -6,7 +6,9 @@
 #include <numbers>
 
 #include "common/case/check.h"
+#include "common/case/refinement.h"
 #include "common/case/surroundings.h"
+#include "common/case/wind_tunnel.h"
 #include "common/plan/expected_speed.h"
 #include "common/plan/output_volume.h"
 #include "common/plan/scheme.h"
@@ -53,7 +55,8 @@ absl::StatusOr<Timing> ChooseTiming(const v1::Case& spec, const Lattice& lattice
   const double mach = spec.solver().has_mach() ? spec.solver().mach() : kDefaultMach;
   const double steps_a_second =
       std::max(speed / (mach * kSoundSpeed * cell),
-               KinematicViscosity(spec.fluid()) / (MostViscosity(spec.solver()) * cell * cell));
+               KinematicViscosity(spec.fluid()) /
+                   (MostViscosity(spec.solver()) * cell * FinestCellSize(spec)));
   Timing timing = {.seconds = spec.time().end()};
   CUMULO_ASSIGN_OR_RETURN(const int64_t steps, CountSteps(timing.seconds, 1 / steps_a_second));
   timing.steps = RoundSteps(steps);
@@ -61,6 +64,32 @@ absl::StatusOr<Timing> ChooseTiming(const v1::Case& spec, const Lattice& lattice
   timing.expected_speed = speed > 0 ? speed * time_step / cell : mach * kSoundSpeed;
   timing.ramp_steps = RampSteps(spec, lattice, timing.steps);
   return timing;
+}
+
+void ChooseScheme(const v1::Case& spec, Plan& plan) {
+  plan.viscosity = KinematicViscosity(spec.fluid()) / plan.units.viscosity();
+  plan.solver = ResolveSolver(spec.solver(), plan.timing.expected_speed / plan.viscosity);
+  plan.solver.set_mach(plan.mach());
+  plan.format = FormatOf(plan.solver);
+}
+
+// Each level has at least the cells of its largest box, less the eighth that they replace.
+void CountFinerCells(const v1::Case& spec, Plan& plan) {
+  const Lattice& lattice = plan.lattice;
+  std::vector<double> volumes(FinestLevel(spec) + 1);
+  for (const v1::Refinement& region : spec.refinement()) {
+    if (!region.has_box()) continue;
+    const Bounds box = {Vec3::From(region.box().min()), Vec3::From(region.box().max())};
+    volumes[region.level()] = std::max(volumes[region.level()], CellsIn(box, lattice));
+  }
+  double volume = 0;
+  for (int level = FinestLevel(spec); level > 0; --level) {
+    volume = std::max(volume, volumes[level]);
+    const double cells = std::ldexp(volume, level * lattice.dimensions);
+    const double replaced = std::ldexp(cells, -lattice.dimensions);
+    plan.finer_cells += cells - replaced;
+    plan.finer_updates += std::ldexp(cells - replaced / 2, level);
+  }
 }
 
 void AddWarnings(const v1::Case& spec, Plan& plan) {
@@ -91,6 +120,10 @@ double Plan::mach() const { return timing.expected_speed / kSoundSpeed; }
 absl::StatusOr<Plan> MakePlan(const v1::Case& given, const GeometryHints& hints,
                               const std::optional<Timing>& kept) {
   CUMULO_RETURN_IF_ERROR(CheckCase(given));
+  if (given.has_wind_tunnel()) {
+    CUMULO_ASSIGN_OR_RETURN(const v1::Case likely, LikelyTunnel(given));
+    return MakePlan(likely);
+  }
   CUMULO_ASSIGN_OR_RETURN(const v1::Case spec, SpellOutSurroundings(given));
   Plan plan;
   CUMULO_ASSIGN_OR_RETURN(plan.lattice, MakeLattice(spec));
@@ -104,12 +137,25 @@ absl::StatusOr<Plan> MakePlan(const v1::Case& given, const GeometryHints& hints,
                 .pressure_offset = plan.drivers.outlets > 0 ? plan.drivers.base_pressure : 0,
                 .depth_factor = plan.lattice.depth_factor()};
   CUMULO_ASSIGN_OR_RETURN(plan.steps, CountSteps(spec.time().end(), plan.units.time));
-  plan.viscosity = KinematicViscosity(spec.fluid()) / plan.units.viscosity();
-  plan.solver = ResolveSolver(spec.solver(), plan.timing.expected_speed / plan.viscosity);
-  plan.solver.set_mach(plan.mach());
-  plan.format = FormatOf(plan.solver);
-  CUMULO_ASSIGN_OR_RETURN(plan.output_bytes, OutputBytes(spec, plan.lattice, plan.steps));
+  ChooseScheme(spec, plan);
+  CountFinerCells(spec, plan);
+  CUMULO_ASSIGN_OR_RETURN(plan.output_bytes,
+                          OutputBytes(spec, plan.lattice, plan.steps, hints.finer_cells));
   AddWarnings(spec, plan);
+  return plan;
+}
+
+Plan PlanOfLevel(const v1::Case& spec, Plan coarsest, const Lattice& lattice) {
+  Plan plan = std::move(coarsest);
+  const int steps = 1 << lattice.level;
+  plan.lattice = lattice;
+  plan.units.length = lattice.cell_size;
+  plan.units.time /= steps;
+  plan.units.depth_factor = lattice.depth_factor();
+  plan.timing.steps *= steps;
+  plan.timing.ramp_steps *= steps;
+  plan.steps *= steps;
+  ChooseScheme(spec, plan);
   return plan;
 }
 

@@ -36,6 +36,9 @@ struct Plan {
   // With every default filled in.
   v1::Solver solver;
   StateFormat format;
+  // At least, on the finer levels: the cells, and their updates in a step of the coarsest.
+  double finer_cells = 0;
+  double finer_updates = 0;
   // Of all field files together.
   double output_bytes = 0;
   std::vector<v1::Warning> warnings;
@@ -51,6 +54,9 @@ struct Plan {
 // Checks a case (CheckCase), and chooses its grid and time step. Faults are CaseErrors.
 absl::StatusOr<Plan> MakePlan(const v1::Case& given, const GeometryHints& hints = {},
                               const std::optional<Timing>& kept = {});
+
+// The same plan on the lattice of any level. Each level halves the cell and the step.
+Plan PlanOfLevel(const v1::Case& spec, Plan coarsest, const Lattice& lattice);
 
 v1::Warning MakeWarning(const std::string& code, const std::string& message);
 

@@ -5,8 +5,6 @@
 namespace cumulo {
 namespace {
 
-constexpr double kEndlessZone = std::numeric_limits<double>::infinity();
-
 // The share of a stretch of this length, about `middle`, that lies between two ends.
 double Overlap(double middle, double length, double low, double high) {
   const double inside = std::min(high - middle, length / 2) - std::max(low - middle, -length / 2);
@@ -26,7 +24,7 @@ ZoneShape::ZoneShape(const v1::Zone& zone, const Lattice& lattice)
   if (zone.has_cylinder()) {
     set_round(kCylinder, zone.cylinder());
     axis_ = Normalized(Vec3::From(zone.cylinder().axis()));
-    length_ = zone.cylinder().has_length() ? zone.cylinder().length() : kEndlessZone;
+    length_ = zone.cylinder().has_length() ? zone.cylinder().length() : kEndless;
   }
   if (zone.has_actuator_disc()) {
     const v1::ActuatorDisc& disc = zone.actuator_disc();

@@ -22,7 +22,8 @@ absl::StatusOr<std::string> LastFlowOf(JobTables& tables, const NamedFile& named
   if (source->job().has_checkpoint()) return source->job().checkpoint().digest();
   CUMULO_ASSIGN_OR_RETURN(std::vector<v1::ResultFile> files, tables.GetFiles(*source));
   std::erase_if(files, [](const v1::ResultFile& file) {
-    return !absl::StartsWith(file.name(), "fields/") || !absl::EndsWith(file.name(), ".vti");
+    return !absl::StartsWith(file.name(), "fields/") || !absl::EndsWith(file.name(), ".vti") ||
+           std::ranges::count(file.name(), '/') > 1;
   });
   if (files.empty()) {
     return CaseError(named.setting,

@@ -51,7 +51,8 @@ absl::StatusOr<Need> NeedOf(const v1::Case& spec, const v1::JobOptions& options)
   need.set_device(options.device());
   need.set_ample_bytes(static_cast<int64_t>(bytes));
   need.set_least_bytes(static_cast<int64_t>(spec.bodies().empty() ? bytes : kLeastShare * bytes));
-  need.set_work(static_cast<double>(plan.lattice.cells()) * static_cast<double>(plan.steps));
+  need.set_work((static_cast<double>(plan.lattice.cells()) + plan.finer_updates) *
+                static_cast<double>(plan.steps));
   const bool compressed = spec.output().compression() == v1::Output::COMPRESSION_ZLIB;
   need.set_output_bytes(plan.output_bytes / (compressed ? kBestCompression : 1));
   return need;

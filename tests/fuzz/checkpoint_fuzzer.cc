@@ -29,9 +29,11 @@ std::string Framed(std::string_view bare) {
 
 absl::Status ReadField(std::string_view file) {
   CUMULO_ASSIGN_OR_RETURN(const CheckpointReader reader, CheckpointReader::Parse(file));
-  CUMULO_ASSIGN_OR_RETURN(const Field field, FieldOf(reader));
-  Require(field.pressure.size() == field.cells() && field.velocity.size() == 3 * field.cells(),
-          "a field has values for each cell");
+  CUMULO_ASSIGN_OR_RETURN(const std::vector<Field> fields, FieldsOf(reader));
+  for (const Field& field : fields) {
+    Require(field.pressure.size() == field.cells() && field.velocity.size() == 3 * field.cells(),
+            "a field has values for each cell");
+  }
   return absl::OkStatus();
 }
 
@@ -49,9 +51,11 @@ time: {end: 1}
   run.set_expected_speed(0.1);
   run.set_sample_interval(2);
   run.set_words_a_cell(kBaseWords);
+  checkpoint::Box& box = *run.add_levels();
+  box.set_cell_size(1);
   for (const int size : {2, 2, 1}) {
-    run.add_size(size);
-    run.add_origin(0);
+    box.add_size(size);
+    box.add_origin(0);
   }
   return run;
 }

@@ -10,8 +10,6 @@
 
 namespace cumulo {
 
-inline constexpr double kEndless = std::numeric_limits<double>::infinity();
-
 // A closed range of numbers, empty by default.
 struct Interval {
   double low = kEndless, high = -kEndless;
@@ -56,30 +54,6 @@ inline std::span<uint8_t> Entries(std::span<uint8_t> row, const Interval& range)
       Overlap({std::ceil(range.low), std::floor(range.high)}, {0, row.size() - 1.0});
   if (whole.empty()) return {};
   return row.subspan(static_cast<size_t>(whole.low), static_cast<size_t>(whole.length()) + 1);
-}
-
-inline constexpr Bounds kNoBounds = {{kEndless, kEndless, kEndless},
-                                     {-kEndless, -kEndless, -kEndless}};
-
-inline void Include(Bounds& box, const Vec3& point) {
-  for (int axis = 0; axis < 3; ++axis) {
-    box.min[axis] = std::min(box.min[axis], point[axis]);
-    box.max[axis] = std::max(box.max[axis], point[axis]);
-  }
-}
-
-inline Bounds Grown(const Bounds& box, double margin) {
-  const Vec3 shift = {margin, margin, margin};
-  return {box.min - shift, box.max + shift};
-}
-
-inline Bounds Common(const Bounds& a, const Bounds& b) {
-  Bounds common;
-  for (int axis = 0; axis < 3; ++axis) {
-    common.min[axis] = std::max(a.min[axis], b.min[axis]);
-    common.max[axis] = std::min(a.max[axis], b.max[axis]);
-  }
-  return common;
 }
 
 inline bool IsVoid(const Bounds& box) {

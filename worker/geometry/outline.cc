@@ -53,7 +53,7 @@ class IntervalSet {
   std::vector<Interval> parts_;
 };
 
-struct View {
+struct Viewpoint {
   Vec3 direction, side, up;
 };
 
@@ -63,7 +63,7 @@ struct Point {
 };
 
 // The convex hull of `points` as `view` sees them (Andrew's monotone chain), as a closed path.
-void Project(std::span<const Vec3> points, const View& view, std::vector<Point>& hull) {
+void Project(std::span<const Vec3> points, const Viewpoint& view, std::vector<Point>& hull) {
   hull.clear();
   for (const Vec3& p : points) hull.push_back({Dot(p, view.up), Dot(p, view.side)});
   if (hull.size() <= 3) {
@@ -91,7 +91,7 @@ void Project(std::span<const Vec3> points, const View& view, std::vector<Point>&
 // What lies in shadow on horizontal lines at the given, rising heights.
 class Shadow {
  public:
-  Shadow(const View& view, std::span<const double> heights)
+  Shadow(const Viewpoint& view, std::span<const double> heights)
       : view_(view), heights_(heights), lines_(heights_.size()) {}
 
   void Add(std::span<const Vec3> patch) {
@@ -140,7 +140,7 @@ class Shadow {
     for (auto h = begin; h != end; ++h) visit(h - heights_.begin(), covered_[h - begin]);
   }
 
-  View view_;
+  Viewpoint view_;
   std::span<const double> heights_;
   std::vector<IntervalSet> lines_;
   std::vector<Point> hull_;
@@ -164,7 +164,7 @@ struct Extent {
   Interval side, height;
 };
 
-Extent ExtentOf(const Shape& shape, const Bounds& window, const View& view) {
+Extent ExtentOf(const Shape& shape, const Bounds& window, const Viewpoint& view) {
   tbb::enumerable_thread_specific<Extent> extents;
   const auto include = [&](std::span<const Vec3> points) {
     Extent& extent = extents.local();
@@ -202,8 +202,8 @@ std::vector<double> StripEdges(const std::vector<Extent>& extents) {
 }
 
 // The area in shadow between `edges`.
-double ShadowArea(const std::vector<const Shape*>& shapes, const v1::Case& spec, const View& view,
-                  const std::vector<double>& edges) {
+double ShadowArea(const std::vector<const Shape*>& shapes, const v1::Case& spec,
+                  const Viewpoint& view, const std::vector<double>& edges) {
   std::vector<double> heights;
   for (size_t i = 1; i < edges.size(); ++i) heights.push_back((edges[i - 1] + edges[i]) / 2);
   Shadow shadow(view, heights);
@@ -236,7 +236,7 @@ Outline MeasureOutline(const Scene& scene, const v1::Case& spec, const Vec3& dir
                        const Vec3& up) {
   const bool flat = Dimensions(spec) == 2;
   const Vec3 vertical = flat ? Vec3::Unit(2) : up;
-  const View view = {direction, Cross(vertical, direction), vertical};
+  const Viewpoint view = {direction, Cross(vertical, direction), vertical};
 
   std::vector<const Shape*> shapes;
   for (const auto& shape : scene.shapes) {

@@ -1,6 +1,7 @@
 #include "worker/geometry/scene.h"
 
 #include "common/case/faces.h"
+#include "common/case/refinement.h"
 #include "worker/geometry/ends.h"
 #include "worker/geometry/interval.h"
 #include "worker/geometry/mesh/mesh_body.h"
@@ -15,10 +16,11 @@ namespace {
 constexpr double kTolerance = 1e-7;
 
 absl::StatusOr<std::unique_ptr<Shape>> LoadBody(const v1::Case& spec, int index,
-                                                const InputFiles& files, BodyFacts& facts,
+                                                const InputFiles& files, double finest_cell,
+                                                BodyFacts& facts,
                                                 std::vector<v1::Warning>& warnings) {
   const v1::Body& body = spec.bodies(index);
-  const Walls walls = {kTolerance * spec.domain().cell_size(), IsVessel(body)};
+  const Walls walls = {kTolerance * finest_cell, IsVessel(body)};
   if (body.has_sphere()) {
     return MakeSphere(Vec3::From(body.sphere().center()), body.sphere().radius(), walls);
   }
@@ -42,11 +44,12 @@ absl::StatusOr<std::unique_ptr<Shape>> LoadBody(const v1::Case& spec, int index,
 }  // namespace
 
 absl::StatusOr<Scene> LoadScene(const v1::Case& spec, const InputFiles& files) {
+  const double finest_cell = FinestCellSize(spec);
   Scene scene;
   for (int index = 0; index < spec.bodies_size(); ++index) {
     CUMULO_ASSIGN_OR_RETURN(
         std::unique_ptr<Shape> shape,
-        LoadBody(spec, index, files, scene.facts.emplace_back(), scene.warnings));
+        LoadBody(spec, index, files, finest_cell, scene.facts.emplace_back(), scene.warnings));
     if (shape->vessel()) {
       CUMULO_RETURN_IF_ERROR(FindEnds(spec, index, *shape, scene.facts.back(), scene.warnings));
     }
@@ -54,6 +57,21 @@ absl::StatusOr<Scene> LoadScene(const v1::Case& spec, const InputFiles& files) {
                                                  : std::move(shape));
   }
   return scene;
+}
+
+absl::StatusOr<std::vector<Bounds>> MeasureBodies(const v1::Case& spec, const InputFiles& files) {
+  std::vector<Bounds> bounds;
+  for (int index = 0; index < spec.bodies_size(); ++index) {
+    if (spec.bodies(index).has_mesh()) {
+      CUMULO_ASSIGN_OR_RETURN(bounds.emplace_back(), MeasureMeshBody(spec, index, files));
+      continue;
+    }
+    BodyFacts facts;
+    std::vector<v1::Warning> warnings;
+    CUMULO_ASSIGN_OR_RETURN(const auto shape, LoadBody(spec, index, files, 0, facts, warnings));
+    bounds.push_back(shape->bounds());
+  }
+  return bounds;
 }
 
 }  // namespace cumulo

@@ -65,6 +65,9 @@ struct Scene {
 // Builds the bodies of a checked case. A bad file is a CaseError.
 absl::StatusOr<Scene> LoadScene(const v1::Case& spec, const InputFiles& files);
 
+// The bounds of a checked case's bodies. It needs no cell size, and in 3D no domain.
+absl::StatusOr<std::vector<Bounds>> MeasureBodies(const v1::Case& spec, const InputFiles& files);
+
 // The shadow of all solid bodies inside the domain. A 2D case is one metre deep.
 struct Outline {
   double area = 0;

@@ -1,8 +1,8 @@
 #include "worker/grid/conditions.h"
 
-#include "common/plan/scheme.h"
-
 #include <cmath>
+
+#include "common/plan/scheme.h"
 
 namespace cumulo {
 namespace {
@@ -34,21 +34,25 @@ WallLaw LawOf(const v1::Boundary& boundary, const Plan& plan) {
 }
 
 // The duct's section just inside an opening.
-DuctFlow::Section SectionOf(const Lattice& lattice, const Shape& shape, const CutLinks& cut,
-                            const Port& port, int patch) {
+DuctFlow::Section SectionOf(const Layout& layout, const Shape& shape, const Port& port, int patch) {
   DuctFlow::Section section = {.normal = port.normal,
                                .seeds = {},
-                               .cell_size = lattice.cell_size,
-                               .dimensions = lattice.dimensions,
+                               .cell_size = layout.coarsest().cell_size,
+                               .dimensions = layout.coarsest().dimensions,
                                .first_wall = [&shape](const Vec3& from, const Vec3& to) {
                                  const std::optional<Hit> hit = shape.FirstHit(from, to);
                                  return hit ? std::optional(hit->fraction) : std::nullopt;
                                }};
-  for (const CutCell& cell : cut.cells) {
-    if (std::ranges::count(cut.Of(cell), patch, &CutLink::patch) == 0) continue;
-    const Vec3 center = lattice.Center(cell.at);
+  std::vector<Vec3> centers;
+  layout.ForEachCutCell(
+      [&](const Lattice& lattice, const CutCell& cell, std::span<const CutLink> links) {
+        if (std::ranges::count(links, patch, &CutLink::patch) == 0) return;
+        centers.push_back(lattice.Center(cell.at));
+        section.cell_size = lattice.cell_size;
+      });
+  for (const Vec3& center : centers) {
     const Vec3 seed =
-        center - (Dot(center - port.center, port.normal) + lattice.cell_size / 2) * port.normal;
+        center - (Dot(center - port.center, port.normal) + section.cell_size / 2) * port.normal;
     if (!section.first_wall(center, seed)) section.seeds.push_back(seed);
   }
   // Cell ids, and so their order, depend on the device.
@@ -57,8 +61,8 @@ DuctFlow::Section SectionOf(const Lattice& lattice, const Shape& shape, const Cu
   return section;
 }
 
-void ShapeInflow(const v1::Case& spec, const Plan& plan, const Shape* vessel, const CutLinks& cut,
-                 int patch, Condition& condition) {
+void ShapeInflow(const v1::Case& spec, const Layout& layout, const Shape* vessel, int patch,
+                 Condition& condition) {
   const Port& port = condition.port;
   const v1::Inlet& inlet = port.boundary.inlet();
   // A face's links add up to its area by themselves; an opening's only nearly.
@@ -67,7 +71,7 @@ void ShapeInflow(const v1::Case& spec, const Plan& plan, const Shape* vessel, co
   }
   if (const v1::Inlet::Profile profile = ProfileOf(spec, port);
       profile != v1::Inlet::PROFILE_UNIFORM) {
-    const DuctFlow::Section section = SectionOf(plan.lattice, *vessel, cut, port, patch);
+    const DuctFlow::Section section = SectionOf(layout, *vessel, port, patch);
     if (!section.seeds.empty()) {
       condition.duct = std::make_shared<DuctFlow>(section, profile == v1::Inlet::PROFILE_WOMERSLEY);
     }
@@ -87,11 +91,6 @@ void PlaceInFrame(const v1::Case& spec, const Surface& surface, Condition& condi
   condition.frame = frame;
   condition.moving = true;
   condition.driven = surface.rule != Rule::kWall || surface.boundary.wall().has_modulation();
-  // A far field's outer cell takes the mean of the inner cell's velocity and the stream's. For that
-  // to be the room's motion at its own place, the stream's is taken a cell beyond it.
-  if (surface.boundary.has_far_field()) {
-    condition.lead = 1.5 * spec.domain().cell_size() * surface.plane->normal;
-  }
   condition.cross_wind = frame.LookOf(condition.velocity, spec.domain()) == Frame::Look::kCrossWind;
 }
 
@@ -107,8 +106,8 @@ Vec3 Condition::VelocityAt(int mode, const Vec3& point) {
   return mode == kCosine ? given - along : Cross(given, frame->axis);
 }
 
-absl::StatusOr<std::vector<Condition>> MakeConditions(const v1::Case& spec, const Plan& plan,
-                                                      const Scene& scene, const CutLinks& cut,
+absl::StatusOr<std::vector<Condition>> MakeConditions(const v1::Case& spec, const Scene& scene,
+                                                      const Layout& layout,
                                                       const std::vector<Surface>& surfaces,
                                                       const std::vector<Port>& ports) {
   std::vector<Condition> conditions(surfaces.size());
@@ -117,8 +116,6 @@ absl::StatusOr<std::vector<Condition>> MakeConditions(const v1::Case& spec, cons
     Condition& condition = conditions[patch];
     condition.rule = surface.rule;
     condition.port = ports[patch];
-    if (surface.rule == Rule::kWall) condition.law = LawOf(surface.boundary, plan);
-    if (condition.law.kind != WallLaw::kResolved) condition.rule = Rule::kSlidingWall;
     if (surface.rule == Rule::kOutlet && surface.is_opening()) condition.rule = Rule::kOpening;
 
     const Port& port = condition.port;
@@ -128,11 +125,27 @@ absl::StatusOr<std::vector<Condition>> MakeConditions(const v1::Case& spec, cons
                             VelocityProfile::Of(surface.boundary, spec.parameters(), surface.field,
                                                 -1 * port.normal, port.area));
     if (surface.rule != Rule::kInlet) continue;
-    ShapeInflow(spec, plan, surface.is_opening() ? scene.shapes[surface.body].get() : nullptr, cut,
+    ShapeInflow(spec, layout, surface.is_opening() ? scene.shapes[surface.body].get() : nullptr,
                 patch, condition);
   }
   for (size_t patch = 0; patch < surfaces.size(); ++patch) {
     PlaceInFrame(spec, surfaces[patch], conditions[patch]);
+  }
+  return conditions;
+}
+
+std::vector<Condition> OnLevel(std::vector<Condition> conditions,
+                               const std::vector<Surface>& surfaces, const Plan& plan) {
+  for (size_t patch = 0; patch < surfaces.size(); ++patch) {
+    const Surface& surface = surfaces[patch];
+    Condition& condition = conditions[patch];
+    if (surface.rule == Rule::kWall) condition.law = LawOf(surface.boundary, plan);
+    if (condition.law.kind != WallLaw::kResolved) condition.rule = Rule::kSlidingWall;
+    // A far field's outer cell takes the mean of the inner cell's velocity and the stream's. For
+    // that to be the room's motion at its own place, the stream's is taken a cell beyond it.
+    if (condition.frame && surface.boundary.has_far_field()) {
+      condition.lead = 1.5 * plan.lattice.cell_size * surface.plane->normal;
+    }
   }
   return conditions;
 }

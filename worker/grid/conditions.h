@@ -5,8 +5,8 @@
 
 #include "common/case/frame.h"
 #include "common/plan/plan.h"
-#include "worker/grid/cut_links.h"
 #include "worker/grid/duct_flow.h"
+#include "worker/grid/layout.h"
 #include "worker/kernels/boundary/wall_law.h"
 
 namespace cumulo {
@@ -43,10 +43,14 @@ struct Condition {
   Vec3 VelocityAt(int mode, const Vec3& point);
 };
 
-// By patch, as are `surfaces` and `ports`.
-absl::StatusOr<std::vector<Condition>> MakeConditions(const v1::Case& spec, const Plan& plan,
-                                                      const Scene& scene, const CutLinks& cut,
+// By patch, as are `surfaces` and `ports`. They lack what depends on the level.
+absl::StatusOr<std::vector<Condition>> MakeConditions(const v1::Case& spec, const Scene& scene,
+                                                      const Layout& layout,
                                                       const std::vector<Surface>& surfaces,
                                                       const std::vector<Port>& ports);
+
+// Completes them for the level of a plan.
+std::vector<Condition> OnLevel(std::vector<Condition> conditions,
+                               const std::vector<Surface>& surfaces, const Plan& plan);
 
 }  // namespace cumulo

@@ -50,12 +50,12 @@ class RowCutter {
 
   void Cut(const Solids& solids, int y, int z) {
     const int width = lattice_.size[0];
-    const std::vector<Solids::Span> fluid = GapsBetween(solids.Row(y, z), width);
+    const Spans fluid = GapsBetween(solids.Row(y, z), width);
     if (fluid.empty()) return;
     const std::vector<LinkTracer::Near> near = tracer_.FindNear(y, z);
     const bool rim_row = IsRim(1, y) || IsRim(2, z);
     auto next = near.begin();
-    for (const Solids::Span& span : fluid) {
+    for (const Span& span : fluid) {
       for (int x = span.begin; x < span.end;) {
         const auto first = std::ranges::lower_bound(next, near.end(), x, {}, &LinkTracer::Near::x);
         next = std::ranges::upper_bound(first, near.end(), x, {}, &LinkTracer::Near::x);

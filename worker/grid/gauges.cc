@@ -13,19 +13,24 @@ constexpr int64_t kEnoughWallCells = 4096;
 constexpr int64_t kFluidCellsAWallCell = 256;
 constexpr int64_t kFewestOfAPatch = 64;
 
-Stencils<WeightedCell> PlacePoints(const PointSet& set, const Scenery& scenery) {
+Stencils<WeightedCell> PlacePoints(const PointSet& set, const Layout& layout, int level) {
+  const LevelLayout& own = layout.levels[level];
   std::vector<std::vector<WeightedCell>> each(static_cast<size_t>(set.size()));
   tbb::parallel_for(0, static_cast<int>(each.size()), [&](int i) {
-    if (scenery.sight.IsWet(set.At(i))) each[i] = MakeStencil(scenery.grid, set.At(i));
+    const Vec3 point = set.At(i);
+    if (Locate(layout.territories, point).level != level || !own.sight().IsWet(point)) return;
+    each[i] = MakeStencil(*own.grid, point);
   });
   Stencils<WeightedCell> stencils;
   for (const auto& stencil : each) stencils.Add(stencil);
   return stencils;
 }
 
-std::vector<WallCell> FindWallCells(const CutLinks& cut, const Scenery& scenery) {
+std::vector<WallCell> FindWallCells(const LevelLayout& level, const Scenery& scenery) {
+  const CutLinks& cut = level.cut;
   std::vector<WallCell> found;
   for (const CutCell& cell : cut.cells) {
+    if (!level.grid->Owns(cell.id)) continue;
     const size_t first = found.size();
     for (const CutLink& link : cut.Of(cell)) {
       const Int3 step = StepOf(link.direction);
@@ -41,8 +46,8 @@ std::vector<WallCell> FindWallCells(const CutLinks& cut, const Scenery& scenery)
 }
 
 // Cell ids depend on the device, so the choice and the order go by place.
-std::vector<WallCell> ThinOut(std::vector<WallCell> cells, const Scenery& scenery) {
-  const Grid& grid = scenery.grid;
+std::vector<WallCell> ThinOut(std::vector<WallCell> cells, const Grid& grid,
+                              const Scenery& scenery) {
   const int64_t stride =
       std::ssize(cells) / std::max(kEnoughWallCells, grid.fluid_cells() / kFluidCellsAWallCell);
   std::vector<int64_t> counts(scenery.surfaces.size());
@@ -64,25 +69,31 @@ std::vector<WallCell> ThinOut(std::vector<WallCell> cells, const Scenery& scener
 
 }  // namespace
 
-absl::StatusOr<Gauges> PlaceGauges(const Scenery& scenery, const CutLinks& cut) {
+absl::StatusOr<std::vector<Gauges>> PlaceGauges(const Scenery& scenery) {
   const v1::Case& spec = scenery.spec;
-  Gauges gauges;
+  const Layout& layout = scenery.layout;
+  std::vector<Gauges> gauges(layout.levels.size());
   for (int i = 0; i < spec.probes_size(); ++i) {
     const Vec3 point = Vec3::From(spec.probes(i).point());
-    gauges.probes.Add(MakeStencil(scenery.grid, point));
-    if (gauges.probes.IsEmpty(i)) {
+    const int owner = Locate(layout.territories, point).level;
+    const std::vector<WeightedCell> stencil = MakeStencil(*layout.levels[owner].grid, point);
+    if (stencil.empty()) {
       return CaseError(ItemPath("probes", i) + ".point",
                        "it lies inside a body; move it into the fluid, or onto the surface");
     }
+    for (int level = 0; level < std::ssize(gauges); ++level) {
+      gauges[level].probes.Add(level == owner ? stencil : std::vector<WeightedCell>());
+    }
   }
-  CUMULO_ASSIGN_OR_RETURN(gauges.sections, CutSections(spec, scenery.grid, scenery.surfaces));
-  for (const PointSet& set : ListPointSets(spec)) {
-    gauges.point_sets.push_back(PlacePoints(set, scenery));
+  CUMULO_ASSIGN_OR_RETURN(auto sections, CutSections(spec, layout, scenery.surfaces));
+  for (int level = 0; level < std::ssize(gauges); ++level) {
+    const LevelLayout& own = layout.levels[level];
+    gauges[level].sections = std::move(sections[level]);
+    for (const PointSet& set : ListPointSets(spec)) {
+      gauges[level].point_sets.push_back(PlacePoints(set, layout, level));
+    }
+    gauges[level].wall_cells = ThinOut(FindWallCells(own, scenery), *own.grid, scenery);
   }
-  for (const v1::SurfaceOutput& output : spec.output().surfaces()) {
-    gauges.surfaces.push_back(MapSurface(output, scenery));
-  }
-  gauges.wall_cells = ThinOut(FindWallCells(cut, scenery), scenery);
   return gauges;
 }
 

@@ -19,18 +19,18 @@ struct WallCell {
   int weight = 1;
 };
 
-// The places on a grid at which a case measures the flow.
+// The places on a level at which a case measures the flow. A point that it does not own has no
+// cells on it.
 struct Gauges {
   Stencils<WeightedCell> probes;
   SectionTables sections;
-  // In the order of ListPointSets, and of `output.surfaces`.
+  // In the order of ListPointSets.
   std::vector<Stencils<WeightedCell>> point_sets;
-  std::vector<SurfaceMap> surfaces;
   // Of large surfaces, an even share of them. The same on any device, and in the same order.
   std::vector<WallCell> wall_cells;
 };
 
-// A probe or a section that misses the fluid is a CaseError.
-absl::StatusOr<Gauges> PlaceGauges(const Scenery& scenery, const CutLinks& cut);
+// By level. A probe or a section that misses the fluid is a CaseError.
+absl::StatusOr<std::vector<Gauges>> PlaceGauges(const Scenery& scenery);
 
 }  // namespace cumulo

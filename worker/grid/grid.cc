@@ -4,6 +4,7 @@
 #include <tbb/parallel_sort.h>
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <numeric>
 
@@ -42,12 +43,13 @@ Int3 CountBricks(const Lattice& lattice, BrickShape shape) {
           static_cast<int>(DivideUp(lattice.size[1], shape.height)), lattice.size[2]};
 }
 
-Grid::Grid(const Lattice& lattice, const Solids& solids, BrickShape shape, int concurrent_runs)
-    : lattice_(lattice),
+Grid::Grid(const Solids& solids, BrickShape shape, int concurrent_runs)
+    : territory_(solids.territory()),
+      lattice_(territory_->lattice),
       shape_(shape),
       concurrent_runs_(concurrent_runs),
-      bricks_(CountBricks(lattice, shape)),
-      fluid_cells_(lattice.cells() - solids.cells()),
+      bricks_(CountBricks(lattice_, shape)),
+      owned_cells_(territory_->owned.cells() - solids.cells()),
       slot_of_(BrickIndex(0, 0, bricks_[2])),
       corners_(1) {
   const size_t words = static_cast<size_t>(shape.height) * shape.row_words();
@@ -56,7 +58,7 @@ Grid::Grid(const Lattice& lattice, const Solids& solids, BrickShape shape, int c
     const int y = row % bricks_[1], z = row / bricks_[1];
     for (int line = 0; line < CellsInBrick(1, y); ++line) {
       for (const auto [begin, end] :
-           GapsBetween(solids.Row(y * shape.height + line, z), lattice.size[0])) {
+           GapsBetween(solids.Row(y * shape.height + line, z), lattice_.size[0])) {
         std::fill(&wet[BrickIndex(begin / shape.width, y, z)],
                   &wet[BrickIndex((end - 1) / shape.width, y, z)] + 1, 1);
       }
@@ -72,6 +74,20 @@ Grid::Grid(const Lattice& lattice, const Solids& solids, BrickShape shape, int c
     FillMask(solids, {corner[0] / shape.width, corner[1] / shape.height, corner[2]},
              std::span(fluid_).subspan(slot * words, words));
   });
+  for (const uint32_t word : fluid_) fluid_cells_ += std::popcount(word);
+  if (owned_cells_ < fluid_cells_)
+    owned_ = FluidWithout(Without(territory_->active, territory_->owned));
+}
+
+std::vector<uint32_t> Grid::FluidWithout(const CellSet& cells) const {
+  std::vector<uint32_t> mask = fluid_;
+  cells.ForEachSpan([&](int y, int z, Span span) {
+    for (int x = span.begin; x < span.end; ++x) {
+      const MaskBit bit = BitOf(shape_, IdOf({x, y, z}));
+      mask[bit.word] &= ~(1U << bit.place);
+    }
+  });
+  return mask;
 }
 
 Int3 Grid::CellOf(CellId id) const {
@@ -121,7 +137,7 @@ void Grid::FillMask(const Solids& solids, const Int3& brick, std::span<uint32_t>
     uint32_t* row = &mask[static_cast<size_t>(y) * shape_.row_words()];
     const auto spans = solids.Row(brick[1] * shape_.height + y, brick[2]);
     int x = 0;
-    for (auto span = std::ranges::upper_bound(spans, left, {}, &Solids::Span::end);
+    for (auto span = std::ranges::upper_bound(spans, left, {}, &Span::end);
          span != spans.end() && x < width; ++span) {
       SetBits(row, x, std::min(width, span->begin - left));
       x = span->end - left;

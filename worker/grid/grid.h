@@ -17,22 +17,28 @@ struct ThinLink {
   uint8_t direction;
 };
 
-// The bricks that hold a lattice's fluid, and the tables that the sweep finds them by.
+// The bricks that hold a level's fluid, and the tables that the sweep finds them by.
 class Grid {
  public:
   // The runs are cut to suit a device that sweeps `concurrent_runs` at once.
-  Grid(const Lattice& lattice, const Solids& solids, BrickShape shape, int concurrent_runs);
+  Grid(const Solids& solids, BrickShape shape, int concurrent_runs);
+
+  const Territory& territory() const { return *territory_; }
 
   const Lattice& lattice() const { return lattice_; }
   BrickShape shape() const { return shape_; }
   int concurrent_runs() const { return concurrent_runs_; }
   // With slot 0.
   int64_t slots() const { return static_cast<int64_t>(corners_.size()); }
+  // All that it stores, and those that it owns.
   int64_t fluid_cells() const { return fluid_cells_; }
+  int64_t owned_cells() const { return owned_cells_; }
 
   // 0 for a cell that is solid or outside.
   CellId IdOf(const Int3& cell) const { return Finder(slot_of_.data(), fluid_.data()).IdOf(cell); }
   Int3 CellOf(CellId id) const;
+  // Of a fluid cell. For id 0 it is false.
+  bool Owns(CellId id) const { return IsFluid(owned().data(), shape_, id); }
 
   void SetThinLinks(std::vector<ThinLink> links);
   const std::vector<ThinLink>& thin_links() const { return thin_links_; }
@@ -47,6 +53,9 @@ class Grid {
   const std::vector<int>& run_slots() const { return run_slots_; }
   int slots_a_run() const { return (depth_ + 2) * Run::kSlotsInPlane; }
   const std::vector<uint32_t>& fluid() const { return fluid_; }
+  // The same mask for the owned cells, and for those that are not in a set.
+  const std::vector<uint32_t>& owned() const { return owned_.empty() ? fluid_ : owned_; }
+  std::vector<uint32_t> FluidWithout(const CellSet& cells) const;
   bool flat() const { return lattice_.size[2] == 1 && lattice_.periodic[2]; }
 
   // The same search as IdOf, in copies of `brick_slots()` and `fluid()`.
@@ -65,18 +74,22 @@ class Grid {
   void NumberSlots(const std::vector<uint8_t>& wet);
   void AddRun(const Int3& first, int depth);
 
+  std::shared_ptr<const Territory> territory_;
   Lattice lattice_;
   BrickShape shape_;
   int concurrent_runs_;
   Int3 bricks_;
   int depth_ = 1;
-  int64_t fluid_cells_;
+  int64_t fluid_cells_ = 0;
+  int64_t owned_cells_;
   std::vector<int> slot_of_;
   // By slot, the first cell.
   std::vector<Int3> corners_;
   std::vector<Run> runs_;
   std::vector<int> run_slots_;
   std::vector<uint32_t> fluid_;
+  // Empty if it owns all.
+  std::vector<uint32_t> owned_;
   // In order of id, and where each slot's begin.
   std::vector<ThinLink> thin_links_;
   std::vector<size_t> first_thin_link_;

@@ -17,7 +17,8 @@ LawCells FindLawCells(const Grid& grid, CellId cell, const Vec3& normal, double 
     const Vec3 stride = offset(steps + 1) - offset(steps);
     const Int3 step = {static_cast<int>(stride.x), static_cast<int>(stride.y),
                        static_cast<int>(stride.z)};
-    path[steps + 1] = grid.IdOf(Neighbour(grid.lattice(), grid.CellOf(path[steps]), step));
+    const Int3 next = Neighbour(grid.lattice(), grid.CellOf(path[steps]), step);
+    path[steps + 1] = grid.territory().outermost.Has(next) ? 0 : grid.IdOf(next);
     if (path[steps + 1] == 0 || grid.IsParted(path[steps], DirectionOf(step))) break;
   }
   const double least = IsLayered(surface, law) ? 0.5 : 0.05;

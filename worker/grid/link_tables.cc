@@ -41,7 +41,6 @@ class Packer {
       results[tile] = FillPatchTile(tile, copies.local(), units.velocity());
     });
     for (const absl::Status& result : results) CUMULO_RETURN_IF_ERROR(result);
-    for (size_t patch = 0; patch < conditions_.size(); ++patch) MeterInflow(patch, units);
 
     LayOutCellTiles();
     tbb::parallel_for(size_t{0}, applied_.size(), [&](size_t cell) { FillSources(cell); });
@@ -57,12 +56,17 @@ class Packer {
     bool paired = false;
     // Which launch of BounceWalls takes it, from 1 on; 0 for GatherLinks.
     uint8_t round = 0;
+    bool overlap = false;
+
+    // The cells of a tile have the same.
+    std::pair<uint8_t, bool> kind() const { return {round, overlap}; }
   };
 
   // By patch.
   std::vector<std::vector<Member>> ListMembers() {
     std::vector<std::vector<Member>> members(surfaces_.size());
     tables_.patch_sizes.resize(surfaces_.size());
+    tables_.area_share = grid_.lattice().area_share();
     const bool bounces =
         may_bounce_ && static_cast<double>(cut_.cells.size()) >=
                            kLeastBouncedShare * static_cast<double>(grid_.fluid_cells());
@@ -74,16 +78,18 @@ class Packer {
           });
       if (!simple) applied_.push_back(&cell);
       uint8_t round = 0;
+      const bool overlap = !grid_.Owns(cell.id);
+      const double share = overlap ? 0 : tables_.area_share;
       for (const CutLink& link : cut_.Of(cell)) {
         std::vector<Member>& list = members[link.patch];
         if (list.empty() || list.back().cell != &cell) {
-          list.push_back({.cell = &cell, .round = simple ? ++round : round});
+          list.push_back({.cell = &cell, .round = simple ? ++round : round, .overlap = overlap});
+          tables_.patch_sizes[link.patch].cells += share;
         }
         list.back().directions |= 1U << link.direction;
         list.back().thin |= link.thin;
         list.back().paired |= link.paired;
-        tables_.patch_sizes[link.patch].weight += Weight(link.direction);
-        tables_.patch_sizes[link.patch].cells = static_cast<int64_t>(list.size());
+        tables_.patch_sizes[link.patch].weight += share * Weight(link.direction);
       }
     }
     return members;
@@ -95,11 +101,11 @@ class Packer {
     std::vector<std::vector<Member>> members = ListMembers();
     std::vector<std::pair<size_t, std::span<const Member>>> tiles;
     for (size_t patch = 0; patch < members.size(); ++patch) {
-      std::ranges::stable_sort(members[patch], {}, &Member::round);
+      std::ranges::stable_sort(members[patch], {}, &Member::kind);
       for (std::span<const Member> rest = members[patch]; !rest.empty();) {
         const auto most = rest.first(std::min<size_t>(rest.size(), kTileCells));
         tiles.emplace_back(patch,
-                           rest.first(std::ranges::count(most, rest[0].round, &Member::round)));
+                           rest.first(std::ranges::count(most, rest[0].kind(), &Member::kind)));
         rest = rest.subspan(tiles.back().second.size());
       }
     }
@@ -124,8 +130,8 @@ class Packer {
     PatchTile tile = {condition.rule, condition.moving, condition.driven, false,
                       // Other tiles' links may be paired with those of an outlet or a slip face.
                       condition.rule != Rule::kSlip && condition.rule != Rule::kOutlet,
-                      static_cast<uint16_t>(patch), 0, static_cast<uint32_t>(returned_rows_),
-                      static_cast<uint32_t>(data_rows_)};
+                      members[0].overlap, static_cast<uint16_t>(patch), 0,
+                      static_cast<uint32_t>(returned_rows_), static_cast<uint32_t>(data_rows_)};
     for (size_t lane = 0; lane < kTileCells; ++lane) {
       const Member member = lane < members.size() ? members[lane] : Member{};
       tile.directions |= member.directions;
@@ -164,30 +170,6 @@ class Packer {
                                            surfaces_[tile.patch], condition, velocity_unit));
     }
     return absl::OkStatus();
-  }
-
-  // Makes an inlet's links bring exactly its flow rate, and its other modes nothing.
-  void MeterInflow(size_t patch, const Units& units) {
-    const Condition& condition = conditions_[patch];
-    if (condition.rule != Rule::kInlet || !condition.moving) return;
-    std::vector<TileData> tiles;
-    for (const PatchTile& tile : tables_.patch_tiles) {
-      if (tile.patch == patch) tiles.emplace_back(tile, tables_.data);
-    }
-    const auto inflow = [&](int mode) {
-      double sum = 0;
-      for (const TileData& tile : tiles) sum += tile.Inflow(mode);
-      return sum;
-    };
-    const double steady = tables_.patch_sizes[patch].inflow = inflow(0);
-    if (!condition.flow_rate || *condition.flow_rate * steady <= 0) return;
-    const double wanted = tables_.patch_sizes[patch].inflow =
-        *condition.flow_rate / units.flow_rate();
-    for (int mode = condition.modes() - 1; mode >= 0; --mode) {
-      const double stray = mode == 0 ? 0 : inflow(mode);
-      for (TileData& tile : tiles)
-        tile.Mix(mode, wanted / steady, -stray / steady * wanted / steady);
-    }
   }
 
   void LayOutCellTiles() {
@@ -288,12 +270,54 @@ class Packer {
   size_t data_rows_ = 0;
 };
 
+// Returns what the inlet then brings.
+double MeterInflow(std::span<LinkTables* const> levels, size_t patch, const Condition& condition,
+                   const Units& units) {
+  // Each with its share in the flow.
+  std::vector<std::pair<TileData, double>> tiles;
+  for (LinkTables* level : levels) {
+    for (const PatchTile& tile : level->patch_tiles) {
+      if (tile.patch != patch) continue;
+      tiles.emplace_back(TileData(tile, level->data), tile.overlap ? 0 : level->area_share);
+    }
+  }
+  const auto inflow = [&](int mode) {
+    double sum = 0;
+    for (const auto& [tile, share] : tiles) sum += share * tile.Inflow(mode);
+    return sum;
+  };
+  const double steady = inflow(0);
+  if (!condition.flow_rate || *condition.flow_rate * steady <= 0) return steady;
+  const double wanted = *condition.flow_rate / units.flow_rate();
+  for (int mode = condition.modes() - 1; mode >= 0; --mode) {
+    const double stray = mode == 0 ? 0 : inflow(mode);
+    for (auto& [tile, share] : tiles) {
+      tile.Mix(mode, wanted / steady, -stray / steady * wanted / steady);
+    }
+  }
+  return wanted;
+}
+
 }  // namespace
 
 absl::StatusOr<LinkTables> PackLinks(const Grid& grid, const CutLinks& cut,
                                      const std::vector<Surface>& surfaces,
                                      const std::vector<Condition>& conditions, const Plan& plan) {
   return Packer(grid, cut, surfaces, conditions, plan).Pack(plan.units);
+}
+
+std::vector<PatchSize> MeterPatches(std::span<LinkTables* const> levels,
+                                    const std::vector<Condition>& conditions, const Units& units) {
+  std::vector<PatchSize> sizes(conditions.size());
+  for (size_t patch = 0; patch < sizes.size(); ++patch) {
+    for (const LinkTables* level : levels) {
+      sizes[patch].cells += level->patch_sizes[patch].cells;
+      sizes[patch].weight += level->patch_sizes[patch].weight;
+    }
+    if (conditions[patch].rule != Rule::kInlet || !conditions[patch].moving) continue;
+    sizes[patch].inflow = MeterInflow(levels, patch, conditions[patch], units);
+  }
+  return sizes;
 }
 
 }  // namespace cumulo

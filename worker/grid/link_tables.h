@@ -7,6 +7,15 @@
 
 namespace cumulo {
 
+// In the units of the coarsest level.
+struct PatchSize {
+  double cells = 0;
+  // The sum of its links' lattice weights: a sixth of its area.
+  double weight = 0;
+  // The mass that an inlet's links bring each step, before any modulation.
+  double inflow = 0;
+};
+
 // The cut links, packed for the kernels GatherLinks and ApplyLinks, which describe the arrays.
 struct LinkTables {
   std::vector<PatchTile> patch_tiles;
@@ -25,13 +34,9 @@ struct LinkTables {
   std::vector<CutWord> cut_words;
   size_t unrounded_size = 0;
 
-  struct PatchSize {
-    int64_t cells = 0;
-    // The sum of its links' lattice weights: a sixth of its area.
-    double weight = 0;
-    // The mass that an inlet's links bring each step, before any modulation.
-    double inflow = 0;
-  };
+  // The lattice's.
+  double area_share = 1;
+  // By patch, of the owned cells, with no inflow.
   std::vector<PatchSize> patch_sizes;
 
   // What they take on a device.
@@ -46,5 +51,10 @@ struct LinkTables {
 absl::StatusOr<LinkTables> PackLinks(const Grid& grid, const CutLinks& cut,
                                      const std::vector<Surface>& surfaces,
                                      const std::vector<Condition>& conditions, const Plan& plan);
+
+// Adds up the patches' sizes over all levels. It makes each inlet's links bring exactly its flow
+// rate, and its other modes nothing. `units` are those of the coarsest level.
+std::vector<PatchSize> MeterPatches(std::span<LinkTables* const> levels,
+                                    const std::vector<Condition>& conditions, const Units& units);
 
 }  // namespace cumulo

@@ -73,7 +73,7 @@ std::optional<PatchHit> LinkTracer::Follow(const Int3& cell, const Int3& step,
     hit->thin = true;
     return hit;
   }
-  if (hit) return hit;
+  if (hit || !grid_.territory().active.Has(end)) return hit;
   // It meets a body just where a periodic face cuts that off.
   if (const auto& alongside = star[DirectionOf(within)]) return alongside;
   Vec3 across = links_[DirectionOf(step)] - links_[DirectionOf(within)];

@@ -61,9 +61,11 @@ std::optional<CutLink> Unpair(const Grid& grid, const CutLinks& cut, Rule rule, 
   const CutLink* partner =
       cut.Find(grid.IdOf(Neighbour(grid.lattice(), cell.at, along)),
                DirectionOf(step[0] - 2 * along[0], step[1] - 2 * along[1], step[2] - 2 * along[2]));
-  if (between == nullptr && partner->paired) return std::nullopt;
+  if (between == nullptr && partner != nullptr && partner->paired) return std::nullopt;
   CutLink changed = link;
-  if (rule == Rule::kSlip) changed = between == nullptr ? FromBehind(*partner, 0) : *between;
+  // At a level's edge there is no partner, and what comes back does not matter.
+  if (rule == Rule::kSlip && (between != nullptr || partner != nullptr))
+    changed = between == nullptr ? FromBehind(*partner, 0) : *between;
   changed.direction = link.direction;
   changed.paired = changed.thin = false;
   return changed;

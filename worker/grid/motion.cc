@@ -47,21 +47,21 @@ absl::Status CheckMotion(const v1::Body& body, const Surface& surface, const Mot
 
 }  // namespace
 
-std::vector<Port> FindPorts(const Lattice& lattice, const CutLinks& cut,
-                            const std::vector<Surface>& surfaces) {
-  std::array<int64_t, kFaces> wet = {};
-  for (const CutCell& cell : cut.cells) {
+std::vector<Port> FindPorts(const Layout& layout, const std::vector<Surface>& surfaces) {
+  std::array<double, kFaces> wet = {};
+  layout.ForEachCutCell([&](const Lattice& own, const CutCell& cell, std::span<const CutLink>) {
     for (int axis = 0; axis < 3; ++axis) {
-      if (cell.at[axis] == 0) ++wet[2 * axis];
-      if (cell.at[axis] == lattice.size[axis] - 1) ++wet[2 * axis + 1];
+      if (cell.at[axis] == 0) wet[2 * axis] += own.area_share();
+      if (cell.at[axis] == own.size[axis] - 1) wet[2 * axis + 1] += own.area_share();
     }
-  }
+  });
+  const Lattice& lattice = layout.coarsest();
   std::vector<Port> ports(surfaces.size());
   for (int patch = 0; patch < std::ssize(surfaces); ++patch) {
     const Surface& surface = surfaces[patch];
     if (!surface.plane || !surface.is_given()) continue;
     const bool face = patch < kFaces;
-    const double share = face ? 1. * wet[patch] * lattice.size[patch / 2] / lattice.cells() : 1;
+    const double share = face ? wet[patch] * lattice.size[patch / 2] / lattice.cells() : 1;
     ports[patch] = {surface.boundary,
                     surface.field,
                     surface.plane->center,
@@ -72,8 +72,8 @@ std::vector<Port> FindPorts(const Lattice& lattice, const CutLinks& cut,
   return ports;
 }
 
-absl::StatusOr<double> FindSurfaceSpeed(const v1::Case& spec, const Lattice& lattice,
-                                        const CutLinks& cut, const std::vector<Surface>& surfaces) {
+absl::StatusOr<double> FindSurfaceSpeed(const v1::Case& spec, const Layout& layout,
+                                        const std::vector<Surface>& surfaces) {
   const Frame frame = Frame::Of(spec);
   const auto slides = [&](const Surface& surface) {
     return !surface.plane && (frame.converts ? !IsCarried(surface.boundary) : surface.moving);
@@ -87,30 +87,34 @@ absl::StatusOr<double> FindSurfaceSpeed(const v1::Case& spec, const Lattice& lat
         VelocityProfile::Of(surface.boundary, spec.parameters(), surface.field, {}, 1));
   }
   if (motions.empty()) return 0;
-  for (const CutCell& cell : cut.cells) {
-    for (const CutLink& link : cut.Of(cell)) {
-      const Surface& surface = surfaces[link.patch];
-      if (!slides(surface)) continue;
-      Motion& motion = motions[surface.body];
-      const Vec3 point = PointOn(lattice, cell.at, link);
-      const Vec3 velocity = motion.velocity(point) - frame.VelocityAt(point);
-      const double speed = Norm(velocity);
-      if (!std::isfinite(speed))
-        return NotFinite(surface.field + ".wall.velocity", point, lattice.dimensions);
-      const double area = AreaOf(lattice, link);
-      const double through = Dot(velocity, *link.normal);
-      motion.top_speed = std::max(motion.top_speed, speed);
-      motion.through += area * through;
-      motion.speed += area * speed;
-      motion.through_squared += area * through * through;
-      motion.speed_squared += area * speed * speed;
-    }
-  }
+  absl::Status fault;
+  layout.ForEachCutCell(
+      [&](const Lattice& lattice, const CutCell& cell, std::span<const CutLink> links) {
+        for (const CutLink& link : links) {
+          const Surface& surface = surfaces[link.patch];
+          if (!slides(surface)) continue;
+          Motion& motion = motions[surface.body];
+          const Vec3 point = PointOn(lattice, cell.at, link);
+          const Vec3 velocity = motion.velocity(point) - frame.VelocityAt(point);
+          const double speed = Norm(velocity);
+          if (!std::isfinite(speed) && fault.ok()) {
+            fault = NotFinite(surface.field + ".wall.velocity", point, lattice.dimensions);
+          }
+          const double area = AreaOf(lattice, link);
+          const double through = Dot(velocity, *link.normal);
+          motion.top_speed = std::max(motion.top_speed, speed);
+          motion.through += area * through;
+          motion.speed += area * speed;
+          motion.through_squared += area * through * through;
+          motion.speed_squared += area * speed * speed;
+        }
+      });
+  CUMULO_RETURN_IF_ERROR(fault);
   double top_speed = 0;
   for (const auto& [body, motion] : motions) {
     const Surface& surface = surfaces[kFaces + body];
     // A rotation that is the frame's own leaves only rounding.
-    if (motion.top_speed < 1e-6 * std::abs(frame.rate) * lattice.cell_size) continue;
+    if (motion.top_speed < 1e-6 * std::abs(frame.rate) * layout.coarsest().cell_size) continue;
     CUMULO_RETURN_IF_ERROR(CheckMotion(spec.bodies(body), surface, motion, frame));
     CUMULO_ASSIGN_OR_RETURN(const Swing swing, SwingOf(spec, surface.boundary, surface.field));
     top_speed = std::max(top_speed, swing.peak() * motion.top_speed);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/plan/drivers.h"
-#include "worker/grid/cut_links.h"
+#include "worker/grid/layout.h"
 
 namespace cumulo {
 
@@ -13,12 +13,11 @@ inline double AreaOf(const Lattice& lattice, const CutLink& link) {
 
 // By patch, each face and opening, with the area that fluid touches: 0 if none does, and for any
 // other patch.
-std::vector<Port> FindPorts(const Lattice& lattice, const CutLinks& cut,
-                            const std::vector<Surface>& surfaces);
+std::vector<Port> FindPorts(const Layout& layout, const std::vector<Surface>& surfaces);
 
 // The fastest point of any body's wall, in m/s. It refuses a wall that cannot move as it is asked
 // to.
-absl::StatusOr<double> FindSurfaceSpeed(const v1::Case& spec, const Lattice& lattice,
-                                        const CutLinks& cut, const std::vector<Surface>& surfaces);
+absl::StatusOr<double> FindSurfaceSpeed(const v1::Case& spec, const Layout& layout,
+                                        const std::vector<Surface>& surfaces);
 
 }  // namespace cumulo

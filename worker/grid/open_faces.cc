@@ -6,11 +6,12 @@ namespace cumulo {
 namespace {
 
 // Of the 32 cells from (x, y, z) on, in a run.
-OpenFaces OpenFacesOf(const Grid& grid, const Run& run, const int* slots, int x, int y, int z) {
+OpenFaces OpenFacesOf(const Grid& grid, const std::vector<uint32_t>& usable, const Run& run,
+                      const int* slots, int x, int y, int z) {
   const BrickShape shape = grid.shape();
   const auto bits = [&](int dx, int dy, int dz) {
     const MaskBit bit = BitOf(shape, CellInRun(run, slots, shape, x + dx, y + dy, z + dz));
-    return grid.fluid()[bit.word] >> bit.place;
+    return usable[bit.word] >> bit.place;
   };
   const uint32_t own = bits(0, 0, 0);
   const int count = std::min(32, run.width - x);
@@ -25,7 +26,8 @@ OpenFaces OpenFacesOf(const Grid& grid, const Run& run, const int* slots, int x,
 
 std::vector<OpenFaces> FindOpenFaces(const Grid& grid) {
   const BrickShape shape = grid.shape();
-  std::vector<OpenFaces> open(grid.fluid().size());
+  const std::vector<uint32_t> usable = grid.FluidWithout(grid.territory().outermost);
+  std::vector<OpenFaces> open(usable.size());
   tbb::parallel_for(size_t{0}, grid.runs().size(), [&](size_t index) {
     const Run& run = grid.runs()[index];
     const int* slots = &grid.run_slots()[index * grid.slots_a_run()];
@@ -33,7 +35,7 @@ std::vector<OpenFaces> FindOpenFaces(const Grid& grid) {
       for (int y = 0; y < run.height; ++y) {
         for (int x = 0; x < run.width; x += 32) {
           open[BitOf(shape, CellInRun(run, slots, shape, x, y, z)).word] =
-              OpenFacesOf(grid, run, slots, x, y, z);
+              OpenFacesOf(grid, usable, run, slots, x, y, z);
         }
       }
     }

@@ -37,7 +37,8 @@ absl::Status TileData::FillLane(int lane, const Grid& grid, const CutCell& cell,
     }
   };
   for (int axis = 0; axis < 3; ++axis)
-    put(DataRows::kPosition + axis, cell.at[axis] + 0.5 - lattice.size[axis] / 2.);
+    put(DataRows::kPosition + axis,
+        cell.at[axis] + lattice.offset[axis] + 0.5 - lattice.across[axis] / 2.);
   for_each_own([&](const CutLink& link, int row) {
     const float fraction = tile_.rule != Rule::kOutlet ? link.fraction
                            : link.paired               ? kPassedLink

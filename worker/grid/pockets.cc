@@ -3,6 +3,7 @@
 #include <absl/strings/str_format.h>
 #include <tbb/parallel_for_each.h>
 #include <tbb/parallel_sort.h>
+#include <boost/pending/disjoint_sets.hpp>
 
 #include <atomic>
 
@@ -14,9 +15,59 @@ namespace {
 
 constexpr int kNone = std::numeric_limits<int>::max();
 
-// The first patch of each kind that a region touches.
-struct Contacts {
+// Fluid that is joined by links and seams.
+struct Pool {
+  // In the coarsest cells.
+  double cells = 0;
+  bool endless = false;
+  // The first patch of each kind that it touches.
   int inlet = kNone, outlet = kNone, moving_wall = kNone, body = kNone;
+};
+
+class Pools {
+ public:
+  explicit Pools(const Layout& layout) {
+    for (const LevelLayout& level : layout.levels) {
+      regions_.emplace_back(*level.grid, *level.solids);
+      first_.push_back(first_.back() + regions_.back().all().size());
+    }
+    boost::disjoint_sets_with_storage<> sets(first_.back());
+    const auto join = [&](const Seam& seam, size_t from, size_t to) {
+      const auto number = [&](size_t level, CellId id) {
+        return first_[level] + regions_[level].Of(layout.levels[level].grid->CellOf(id));
+      };
+      seam.ForEachTarget(
+          [&](CellId a, CellId b) { sets.union_set(number(from, a), number(to, b)); });
+    };
+    for (size_t fine = 1; fine < regions_.size(); ++fine) {
+      join(layout.levels[fine].from_coarser, fine - 1, fine);
+      join(layout.levels[fine - 1].from_finer, fine, fine - 1);
+    }
+    all.resize(first_.back());
+    const Lattice& coarsest = layout.coarsest();
+    const bool periodic = std::ranges::count(coarsest.periodic, true) > 3 - coarsest.dimensions;
+    for (size_t level = 0; level < regions_.size(); ++level) {
+      for (const Regions::Region& region : regions_[level].all()) {
+        Pool& pool = all[pool_of_.emplace_back(sets.find_set(pool_of_.size()))];
+        // One that crosses a seam may go round the period on several levels.
+        pool.endless |= region.endless || (periodic && pool.cells > 0);
+        pool.cells +=
+            static_cast<double>(region.cells) * layout.territories[level]->lattice.volume_share();
+      }
+    }
+  }
+
+  const Regions& regions(size_t level) const { return regions_[level]; }
+  size_t Of(size_t level, uint32_t region) const { return pool_of_[first_[level] + region]; }
+
+  // Some have no cells.
+  std::vector<Pool> all;
+
+ private:
+  // Both by level. The regions of all levels are numbered through.
+  std::vector<Regions> regions_;
+  std::vector<size_t> first_ = {0};
+  std::vector<size_t> pool_of_;
 };
 
 void Note(int& first, int patch) {
@@ -25,11 +76,10 @@ void Note(int& first, int patch) {
   }
 }
 
-std::vector<Contacts> FindContacts(const Regions& regions, const CutLinks& cut,
-                                   const std::vector<Surface>& surfaces) {
-  std::vector<Contacts> all(regions.all().size());
+void NoteContacts(size_t level, const CutLinks& cut, const std::vector<Surface>& surfaces,
+                  Pools& pools) {
   tbb::parallel_for_each(cut.cells, [&](const CutCell& cell) {
-    Contacts& contacts = all[regions.Of(cell.at)];
+    Pool& contacts = pools.all[pools.Of(level, pools.regions(level).Of(cell.at))];
     for (const CutLink& link : cut.Of(cell)) {
       const Surface& surface = surfaces[link.patch];
       if (surface.rule == Rule::kInlet) {
@@ -42,38 +92,36 @@ std::vector<Contacts> FindContacts(const Regions& regions, const CutLinks& cut,
       if (surface.body >= 0) Note(contacts.body, link.patch);
     }
   });
-  return all;
 }
 
-// By region, whether it stays fluid.
-absl::StatusOr<std::vector<bool>> ChooseRegions(const std::vector<Regions::Region>& regions,
-                                                const std::vector<Contacts>& contacts,
-                                                const std::vector<Surface>& surfaces,
-                                                std::vector<v1::Warning>& warnings) {
+// By pool, whether it stays fluid.
+absl::StatusOr<std::vector<bool>> ChoosePools(const std::vector<Pool>& pools,
+                                              const std::vector<Surface>& surfaces,
+                                              std::vector<v1::Warning>& warnings) {
   const bool has_outlets = std::ranges::count(surfaces, Rule::kOutlet, &Surface::rule) > 0;
-  const int64_t largest = std::ranges::max(regions, {}, &Regions::Region::cells).cells;
-  std::vector<bool> kept(regions.size());
+  const double largest = std::ranges::max(pools, {}, &Pool::cells).cells;
+  std::vector<bool> kept(pools.size());
   bool any_fed = false;
   int blocked_inlet = kNone;
-  int64_t blocked_cells = 0;
-  for (size_t i = 0; i < regions.size(); ++i) {
-    const bool fed = contacts[i].inlet != kNone, drained = contacts[i].outlet != kNone;
+  double blocked_cells = 0;
+  for (size_t i = 0; i < pools.size(); ++i) {
+    const Pool& pool = pools[i];
+    const bool fed = pool.inlet != kNone, drained = pool.outlet != kNone;
     if (fed && has_outlets && !drained) {
-      blocked_inlet = std::min(blocked_inlet, contacts[i].inlet);
-      blocked_cells += regions[i].cells;
+      blocked_inlet = std::min(blocked_inlet, pool.inlet);
+      blocked_cells += pool.cells;
       continue;
     }
     any_fed |= fed;
-    kept[i] = fed || drained || regions[i].endless || contacts[i].moving_wall != kNone ||
-              regions[i].cells == largest;
+    kept[i] = fed || drained || pool.endless || pool.moving_wall != kNone || pool.cells == largest;
   }
   if (blocked_cells == 0) return kept;
   if (!any_fed) return BlockedInlet(surfaces[blocked_inlet]);
   warnings.push_back(MakeWarning(
-      "dead_end", absl::StrFormat("%d cells at the inlet %s have no way to an outlet, and were "
+      "dead_end", absl::StrFormat("%.0f cells at the inlet %s have no way to an outlet, and were "
                                   "made solid; if they should have one, use cells smaller than "
                                   "the gaps",
-                                  blocked_cells, surfaces[blocked_inlet].name)));
+                                  std::ceil(blocked_cells), surfaces[blocked_inlet].name)));
   return kept;
 }
 
@@ -93,28 +141,35 @@ void Renumber(Grid& grid, CutLinks& cut) {
 
 }  // namespace
 
-absl::Status DropPockets(const std::vector<Surface>& surfaces, Solids& solids, Grid& grid,
-                         CutLinks& cut, std::vector<v1::Warning>& warnings) {
-  if (surfaces.size() == kFaces) return absl::OkStatus();
-  const Regions regions(grid, solids);
-  const std::vector<Contacts> contacts = FindContacts(regions, cut, surfaces);
-  CUMULO_ASSIGN_OR_RETURN(const std::vector<bool> kept,
-                          ChooseRegions(regions.all(), contacts, surfaces, warnings));
-  if (std::count(kept.begin(), kept.end(), false) == 0) return absl::OkStatus();
-
-  const Lattice lattice = grid.lattice();
-  for (int z = 0; z < lattice.size[2]; ++z) {
-    for (int y = 0; y < lattice.size[1]; ++y) {
-      for (const Regions::Stretch& stretch : regions.Row(y, z)) {
-        if (kept[stretch.region]) continue;
-        const int patch = contacts[stretch.region].body;
-        solids.Fill(y, z, stretch, patch == kNone ? 0 : surfaces[patch].body);
+absl::StatusOr<bool> DropPockets(const std::vector<Surface>& surfaces, Layout& layout,
+                                 std::vector<v1::Warning>& warnings) {
+  if (surfaces.size() == kFaces) return false;
+  Pools pools(layout);
+  for (size_t index = 0; index < layout.levels.size(); ++index) {
+    NoteContacts(index, layout.levels[index].cut, surfaces, pools);
+  }
+  CUMULO_ASSIGN_OR_RETURN(const std::vector<bool> kept, ChoosePools(pools.all, surfaces, warnings));
+  bool any = false;
+  for (size_t index = 0; index < layout.levels.size(); ++index) {
+    LevelLayout& level = layout.levels[index];
+    const Int3 size = level.grid->lattice().size;
+    bool filled = false;
+    for (int z = 0; z < size[2]; ++z) {
+      for (int y = 0; y < size[1]; ++y) {
+        for (const Regions::Stretch& stretch : pools.regions(index).Row(y, z)) {
+          const size_t pool = pools.Of(index, stretch.region);
+          if (kept[pool]) continue;
+          const int patch = pools.all[pool].body;
+          level.solids->Fill(y, z, stretch, patch == kNone ? 0 : surfaces[patch].body);
+          any = filled = true;
+        }
       }
     }
+    if (!filled) continue;
+    *level.grid = Grid(*level.solids, level.grid->shape(), level.grid->concurrent_runs());
+    Renumber(*level.grid, level.cut);
   }
-  grid = Grid(lattice, solids, grid.shape(), grid.concurrent_runs());
-  Renumber(grid, cut);
-  return absl::OkStatus();
+  return any;
 }
 
 absl::Status BlockedInlet(const Surface& inlet) {

@@ -27,15 +27,15 @@ bool AnyOpen(const Grid& grid, Int3 first, int end, const Int3& step) {
 
 Regions::Regions(const Grid& grid, const Solids& solids) : height_(grid.lattice().size[1]) {
   FindStretches(grid, solids);
-  tbb::enumerable_thread_specific<std::vector<Seam>> seams;
+  tbb::enumerable_thread_specific<std::vector<Crossing>> crossings;
   tbb::parallel_for(size_t{0}, first_of_row_.size() - 1, [&](size_t index) {
     const Int3 row = {0, static_cast<int>(index % height_), static_cast<int>(index / height_)};
     for (const auto& [dy, dz] : {std::pair(0, 0), {1, 0}, {-1, 1}, {0, 1}, {1, 1}}) {
-      if (dz == 0 || grid.lattice().dimensions == 3) JoinRows(grid, row, dy, dz, seams.local());
+      if (dz == 0 || grid.lattice().dimensions == 3) JoinRows(grid, row, dy, dz, crossings.local());
     }
   });
-  const auto all_seams = tbb::flatten2d(seams);
-  const std::vector<uint32_t> endless = JoinSeams({all_seams.begin(), all_seams.end()});
+  const auto all_crossings = tbb::flatten2d(crossings);
+  const std::vector<uint32_t> endless = JoinCrossings({all_crossings.begin(), all_crossings.end()});
 
   for (uint32_t i = 0; i < stretches_.size(); ++i) {
     Stretch& stretch = stretches_[i];
@@ -118,19 +118,19 @@ void Regions::Unite(uint32_t a, uint32_t b) {
 
 // Follows the links from `row` to the row that is (dy, dz) away.
 void Regions::JoinRows(const Grid& grid, const Int3& row, int dy, int dz,
-                       std::vector<Seam>& seams) {
+                       std::vector<Crossing>& crossings) {
   const Lattice& lattice = grid.lattice();
   const Int3 other = Neighbour(lattice, row, {0, dy, dz});
   if (!lattice.Holds(other)) return;
   const auto here = Row(row[1], row[2]), there = Row(other[1], other[2]);
   if (here.empty() || there.empty()) return;
   const auto join = [&](const Stretch& a, const Stretch& b, int x_periods) {
-    const Seam seam = {static_cast<uint32_t>(&a - stretches_.data()),
-                       static_cast<uint32_t>(&b - stretches_.data()),
-                       {x_periods, (row[1] + dy - other[1]) / lattice.size[1],
-                        (row[2] + dz - other[2]) / lattice.size[2]}};
-    if (seam.periods == Int3{}) return Unite(seam.from, seam.to);
-    seams.push_back(seam);
+    const Crossing crossing = {static_cast<uint32_t>(&a - stretches_.data()),
+                               static_cast<uint32_t>(&b - stretches_.data()),
+                               {x_periods, (row[1] + dy - other[1]) / lattice.size[1],
+                                (row[2] + dz - other[2]) / lattice.size[2]}};
+    if (crossing.periods == Int3{}) return Unite(crossing.from, crossing.to);
+    crossings.push_back(crossing);
   };
   const auto any_open = [&](int begin, int end, int dx) {
     return AnyOpen(grid, {begin, row[1], row[2]}, end, {dx, dy, dz});
@@ -156,30 +156,31 @@ void Regions::JoinRows(const Grid& grid, const Int3& row, int dy, int dz,
   }
 }
 
-// A walk along the seams gives each piece of a region its place, in periods. One that gets two
+// A walk along the crossings gives each piece of a region its place, in periods. One that gets two
 // places is endless. Returns a stretch of each such region.
-std::vector<uint32_t> Regions::JoinSeams(std::vector<Seam> seams) {
-  for (Seam& seam : seams) seam = {Root(seam.from), Root(seam.to), seam.periods};
-  tbb::parallel_sort(seams);
-  seams.erase(std::unique(seams.begin(), seams.end()), seams.end());
-  std::multimap<uint32_t, Seam> leaving;
-  for (const auto& [from, to, periods] : seams) {
+std::vector<uint32_t> Regions::JoinCrossings(std::vector<Crossing> crossings) {
+  for (Crossing& crossing : crossings)
+    crossing = {Root(crossing.from), Root(crossing.to), crossing.periods};
+  tbb::parallel_sort(crossings);
+  crossings.erase(std::unique(crossings.begin(), crossings.end()), crossings.end());
+  std::multimap<uint32_t, Crossing> leaving;
+  for (const auto& [from, to, periods] : crossings) {
     leaving.insert({from, {from, to, periods}});
     leaving.insert({to, {to, from, {-periods[0], -periods[1], -periods[2]}}});
   }
   std::map<uint32_t, Vec3> places;
   std::vector<uint32_t> endless;
-  for (const Seam& start : seams) {
+  for (const Crossing& start : crossings) {
     if (!places.try_emplace(start.from).second) continue;
     for (std::vector<uint32_t> waiting = {start.from}; !waiting.empty();) {
       const auto [first, last] = leaving.equal_range(waiting.back());
       waiting.pop_back();
-      for (const auto& [from, seam] : std::ranges::subrange(first, last)) {
-        const Vec3 place = places[from] + Vec3::From(seam.periods);
-        const auto [known, added] = places.try_emplace(seam.to, place);
-        if (added) waiting.push_back(seam.to);
+      for (const auto& [from, crossing] : std::ranges::subrange(first, last)) {
+        const Vec3 place = places[from] + Vec3::From(crossing.periods);
+        const auto [known, added] = places.try_emplace(crossing.to, place);
+        if (added) waiting.push_back(crossing.to);
         if (known->second != place) endless.push_back(from);
-        Unite(from, seam.to);
+        Unite(from, crossing.to);
       }
     }
   }

@@ -16,7 +16,7 @@ class Regions {
     bool endless = false;
   };
   // Fluid cells of a row, with no wall between them.
-  struct Stretch : Solids::Span {
+  struct Stretch : Span {
     uint32_t region;
   };
 
@@ -32,17 +32,18 @@ class Regions {
 
  private:
   // A link through periodic faces, between two stretches or regions.
-  struct Seam {
+  struct Crossing {
     uint32_t from, to;
     Int3 periods;
-    friend auto operator<=>(const Seam&, const Seam&) = default;
+    friend auto operator<=>(const Crossing&, const Crossing&) = default;
   };
 
   void FindStretches(const Grid& grid, const Solids& solids);
   uint32_t Root(uint32_t stretch);
   void Unite(uint32_t a, uint32_t b);
-  void JoinRows(const Grid& grid, const Int3& row, int dy, int dz, std::vector<Seam>& seams);
-  std::vector<uint32_t> JoinSeams(std::vector<Seam> seams);
+  void JoinRows(const Grid& grid, const Int3& row, int dy, int dz,
+                std::vector<Crossing>& crossings);
+  std::vector<uint32_t> JoinCrossings(std::vector<Crossing> crossings);
 
   int height_;
   // While they are joined, a stretch's `region` is its parent: itself or an earlier stretch.

@@ -18,11 +18,14 @@ bool IsOpen(const Surface& surface) {
 
 // A cell's area is the central difference of a smooth step across the plane. Along each row of
 // cells those add up to 1, so a uniform flow is exact at any angle, and the result is a mean over
-// parallel planes, which all carry the same flow in a duct.
+// parallel planes, which all carry the same flow in a duct. A level takes the part of the plane
+// that it owns, with the cells to both sides of that.
 class SectionCutter {
  public:
-  SectionCutter(const v1::Section& section, const Grid& grid, const std::vector<Surface>& surfaces)
+  SectionCutter(const v1::Section& section, const Territories& levels, const Grid& grid,
+                const std::vector<Surface>& surfaces)
       : section_(section),
+        levels_(levels),
         grid_(grid),
         lattice_(grid.lattice()),
         normal_(Normalized(Vec3::From(section.normal()))),
@@ -95,7 +98,13 @@ class SectionCutter {
       source[axis] = std::clamp(source[axis], 0, lattice_.size[axis] - 1);
     }
     const double height = Height(cell);
-    const double coverage = Coverage(lattice_.Center(cell) - height * lattice_.cell_size * normal_);
+    Vec3 foot = lattice_.Center(cell) - height * lattice_.cell_size * normal_;
+    // A plane that lies on a seam must not go to either level by rounding.
+    for (int axis = 0; axis < 3; ++axis) {
+      if (std::abs(normal_[axis]) == 1) foot[axis] = point_[axis];
+    }
+    if (Locate(levels_, foot).level != lattice_.level) return;
+    const double coverage = Coverage(foot);
     SectionCell share = {grid_.IdOf(source), {}, 0};
     for (int axis = 0; axis < 3; ++axis) {
       const double rise = Ramp(height + normal_[axis], 1) - Ramp(height - normal_[axis], 1);
@@ -106,6 +115,7 @@ class SectionCutter {
   }
 
   const v1::Section& section_;
+  const Territories& levels_;
   const Grid& grid_;
   const Lattice& lattice_;
   Vec3 normal_;
@@ -129,7 +139,8 @@ void AddFace(int face, const Grid& grid, SectionTables& tables) {
   const Lattice& lattice = grid.lattice();
   const int a = face / 2, b = (a + 1) % 3, c = (a + 2) % 3;
   const auto stride = [&](int axis) { return lattice.size[axis] / kMostAlongAnEdge + 1; };
-  const auto distance = static_cast<float>(lattice.face_distance[face]);
+  const int area = stride(b) * stride(c);
+  const auto distance = static_cast<float>(area * lattice.face_distance[face]);
   std::vector<SectionCell> cells;
   Int3 outer;
   outer[a] = face % 2 == 0 ? 0 : lattice.size[a] - 1;
@@ -137,39 +148,46 @@ void AddFace(int face, const Grid& grid, SectionTables& tables) {
     for (outer[b] = stride(b) / 2; outer[b] < lattice.size[b]; outer[b] += stride(b)) {
       Int3 inner = outer;
       inner[a] += face % 2 == 0 ? 1 : -1;
-      if (grid.IdOf(outer) == 0 || grid.IdOf(inner) == 0) continue;
+      if (!grid.Owns(grid.IdOf(outer)) || grid.IdOf(inner) == 0) continue;
       cells.push_back({grid.IdOf(outer), {}, distance});
       cells.push_back({grid.IdOf(inner), {}, -distance});
     }
   }
-  AddSection(cells, static_cast<double>(cells.size()) / 2, tables);
+  AddSection(cells, lattice.area_share() * area * static_cast<double>(cells.size()) / 2, tables);
 }
 
 }  // namespace
 
-absl::StatusOr<SectionTables> CutSections(const v1::Case& spec, const Grid& grid,
-                                          const std::vector<Surface>& surfaces) {
-  SectionTables tables;
+absl::StatusOr<std::vector<SectionTables>> CutSections(const v1::Case& spec, const Layout& layout,
+                                                       const std::vector<Surface>& surfaces) {
+  std::vector<SectionTables> tables(layout.levels.size());
   for (int i = 0; i < spec.sections_size(); ++i) {
     const v1::Section& section = spec.sections(i);
     if (std::ranges::count(surfaces, section.name(), &Surface::name) > 0) {
       return CaseError(ItemPath("sections", i) + ".name",
                        QuotedExcerpt(section.name()) + " names a surface too; choose another name");
     }
-    const std::vector<SectionCell> cells = SectionCutter(section, grid, surfaces).Cut();
-    double area = 0;
-    for (const SectionCell& cell : cells) area += cell.weight;
-    if (area == 0) {
+    bool wet = false;
+    for (size_t level = 0; level < tables.size(); ++level) {
+      const Grid& grid = *layout.levels[level].grid;
+      const auto cells = SectionCutter(section, layout.territories, grid, surfaces).Cut();
+      double area = 0;
+      for (const SectionCell& cell : cells) area += cell.weight;
+      AddSection(cells, area * grid.lattice().area_share(), tables[level]);
+      wet |= area > 0;
+    }
+    if (!wet) {
       return CaseError(ItemPath("sections", i),
                        "meets no fluid; move its point, or widen its radius or box");
     }
-    AddSection(cells, area, tables);
   }
-  for (int face = 0; face < kFaces; ++face) {
-    if (IsOpen(surfaces[face])) {
-      AddFace(face, grid, tables);
-    } else {
-      AddSection({}, 0, tables);
+  for (size_t level = 0; level < tables.size(); ++level) {
+    for (int face = 0; face < kFaces; ++face) {
+      if (IsOpen(surfaces[face])) {
+        AddFace(face, *layout.levels[level].grid, tables[level]);
+      } else {
+        AddSection({}, 0, tables[level]);
+      }
     }
   }
   return tables;

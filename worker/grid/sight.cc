@@ -19,6 +19,12 @@ bool Sight::IsWet(const Vec3& point) const {
   });
 }
 
+std::vector<Nearby> Sight::CellsAround(const Vec3& point) const {
+  std::vector<Nearby> cells = FindNearby(grid_, point, 2);
+  DropHidden({}, 0, cells);
+  return cells;
+}
+
 std::vector<Nearby> Sight::CellsAbove(const Vec3& point, const Vec3& normal, double lift) const {
   std::vector<Nearby> cells = FindNearby(grid_, point, kFitReach);
   std::erase_if(cells, [&](const Nearby& cell) {

@@ -15,6 +15,9 @@ class Sight {
   // Whether the point is in the fluid or on its surface.
   bool IsWet(const Vec3& point) const;
 
+  // Those among the four nearest along each axis that a point in the fluid sees.
+  std::vector<Nearby> CellsAround(const Vec3& point) const;
+
   // The cells for a fit at a point of a surface, on the side of its unit normal, as seen from
   // `lift` cells above it. Empty if that side is dry.
   std::vector<Nearby> CellsAbove(const Vec3& point, const Vec3& normal, double lift) const;

@@ -3,19 +3,15 @@
 #include <span>
 #include <vector>
 
-#include "common/plan/lattice.h"
 #include "worker/geometry/scene.h"
+#include "worker/grid/territory.h"
 
 namespace cumulo {
 
-// The cells whose centres lie in a solid or outside a vessel, as spans along x. It grows with the
-// bodies' surface.
+// The cells that hold no fluid on a level, as spans along x: those whose centres lie in a solid or
+// outside a vessel, and those that are not active. It grows with the bodies' surface.
 class Solids {
  public:
-  struct Span {
-    int begin, end;
-  };
-
   // A body, or a copy of it that a periodic face brings back into the domain.
   struct Image {
     int body;
@@ -31,7 +27,9 @@ class Solids {
     Span Columns(int width) const;
   };
 
-  Solids(const Lattice& lattice, const Scene& scene);
+  Solids(std::shared_ptr<const Territory> territory, const Scene& scene);
+
+  const std::shared_ptr<const Territory>& territory() const { return territory_; }
 
   // Sorted, and apart from each other.
   std::span<const Span> Row(int y, int z) const { return rows_[RowIndex(y, z)]; }
@@ -48,10 +46,11 @@ class Solids {
 
   // The body that is a vessel, or -1.
   int vessel() const { return vessel_; }
+  // These count owned cells.
   int64_t cells() const { return cells_; }
   int64_t cells_of(int body) const { return body_cells_[body]; }
-  // The smallest share of fluid in any cross-section normal to an axis.
-  double Narrowest(int axis) const;
+  // By place along an axis, the fluid ones.
+  std::vector<int64_t> CountFluid(int axis) const;
 
  private:
   // The rows along each side of a bundle.
@@ -64,22 +63,18 @@ class Solids {
   void AddImages(int body, const Shape& shape);
   void BundleImages();
   void FindRow(int y, int z);
-  void AddSpans(const Image& image, int y, int z, std::vector<Span>& spans) const;
+  void AddSpans(const Image& image, int y, int z, Spans& spans) const;
+  int64_t CountOwned(int y, int z, std::span<const Span> spans) const;
 
-  Lattice lattice_;
+  std::shared_ptr<const Territory> territory_;
+  const Lattice& lattice_;
   std::vector<Image> images_;
   // The images near each bundle of rows.
   std::vector<std::vector<int>> bundles_;
   int vessel_ = -1;
-  std::vector<std::vector<Span>> rows_;
+  std::vector<Spans> rows_;
   std::vector<int64_t> body_cells_;
   int64_t cells_ = 0;
 };
-
-// Sorts spans, and joins those that touch.
-void JoinSpans(std::vector<Solids::Span>& spans);
-
-// What sorted spans leave of a row.
-std::vector<Solids::Span> GapsBetween(std::span<const Solids::Span> spans, int width);
 
 }  // namespace cumulo

@@ -20,6 +20,7 @@ constexpr double kLift = 0.01;
 struct Spot {
   SurfacePiece piece;
   size_t facet;
+  int level;
   std::array<int, 2> sites = {-1, -1};
 };
 
@@ -32,7 +33,7 @@ class SurfaceMapper {
  public:
   SurfaceMapper(const v1::SurfaceOutput& output, const Scenery& scenery)
       : scenery_(scenery),
-        lattice_(scenery.grid.lattice()),
+        lattice_(scenery.layout.coarsest()),
         patch_(static_cast<int>(std::ranges::find(scenery.surfaces, output.name(), &Surface::name) -
                                 scenery.surfaces.begin())),
         body_(scenery.surfaces[patch_].body),
@@ -106,30 +107,42 @@ class SurfaceMapper {
       for (const SurfacePiece& whole : CutUp(facet.corners, window, {}, kEndless))
         area += whole.area;
     }
-    const bool small = area < kFewestSites / 4 * std::pow(lattice_.cell_size, 2);
+    const double finest = scenery_.layout.territories.back()->lattice.cell_size;
+    const bool small = area < kFewestSites / 4 * finest * finest;
     size_ = lattice_.cell_size / (lattice_.dimensions == 2 ? 8 : small ? 2 : 1);
+    std::vector<std::vector<Spot>> spots(facets_.size());
+    tbb::parallel_for(size_t{0}, facets_.size(),
+                      [&](size_t i) { AddSpots(facets_[i].corners, window, i, 0, spots[i]); });
+    for (std::vector<Spot>& of_facet : spots) {
+      std::ranges::move(std::exchange(of_facet, {}), std::back_inserter(spots_));
+    }
+  }
 
-    std::vector<std::vector<SurfacePiece>> pieces(facets_.size());
-    tbb::parallel_for(size_t{0}, facets_.size(), [&](size_t i) {
-      pieces[i] = CutUp(facets_[i].corners, window, lattice_.origin, size_);
-      if (split_) return;
-      for (SurfacePiece& piece : pieces[i]) piece.corners = Polygon();
-    });
-    for (size_t i = 0; i < pieces.size(); ++i) {
-      for (SurfacePiece& piece : std::exchange(pieces[i], {})) {
-        spots_.push_back({std::move(piece), i});
+  // A piece that a finer level owns is cut again.
+  void AddSpots(const Polygon& corners, const Bounds& window, size_t facet, int level,
+                std::vector<Spot>& spots) const {
+    for (SurfacePiece& piece : CutUp(corners, window, lattice_.origin, std::ldexp(size_, -level))) {
+      const int owner = Locate(scenery_.layout.territories, piece.center).level;
+      if (owner > level) {
+        AddSpots(piece.corners, window, facet, level + 1, spots);
+        continue;
       }
+      if (!split_) piece.corners = Polygon();
+      spots.push_back({std::move(piece), facet, owner});
     }
   }
 
   // Spots that lie in one box and face much the same way share their sites.
   std::vector<std::vector<Spot*>> GroupSpots() {
-    using Key = std::array<int, 6>;
+    using Key = std::array<int, 7>;
     std::vector<std::pair<Key, Spot*>> keyed(spots_.size());
     tbb::parallel_for(size_t{0}, spots_.size(), [&](size_t i) {
       keyed[i].second = &spots_[i];
       // The nudge keeps together a surface that lies between two boxes.
-      const Vec3 at = (spots_[i].piece.center - lattice_.origin) / size_ + Vec3{1e-6, 1e-6, 1e-6};
+      const Vec3 at =
+          (spots_[i].piece.center - lattice_.origin) / std::ldexp(size_, -spots_[i].level) +
+          Vec3{1e-6, 1e-6, 1e-6};
+      keyed[i].first.back() = spots_[i].level;
       for (int axis = 0; axis < 3; ++axis) {
         keyed[i].first[2 - axis] = static_cast<int>(std::floor(at[axis]));
         keyed[i].first[3 + axis] = std::lround(2 * facets_[spots_[i].facet].normal[axis]);
@@ -165,13 +178,15 @@ class SurfaceMapper {
     const Vec3 normal = (side == 0 ? 1 : -1) * facets_[spot.facet].normal;
     // A sphere's facets lie up to a thousandth of its radius inside it.
     const double sag = body_ < 0 ? 0 : 2e-3 * scenery_.spec.bodies(body_).sphere().radius();
-    const std::vector<Nearby> cells =
-        scenery_.sight.CellsAbove(spot.piece.center, normal, kLift + sag / lattice_.cell_size);
+    const LevelLayout& level = scenery_.layout.levels[spot.level];
+    const std::vector<Nearby> cells = level.sight().CellsAbove(
+        spot.piece.center, normal, kLift + sag / level.grid->lattice().cell_size);
     if (cells.empty()) return {};
     Site made = {};
     made.place = spot.piece.center;
     const Nearby& first = *std::ranges::min_element(
         cells, {}, [&](const Nearby& cell) { return Norm(cell.offset - 0.5 * normal); });
+    made.site.level = spot.level;
     made.site.first_cell = first.id;
     made.site.distance = static_cast<float>(Dot(first.offset, normal));
     for (int axis = 0; axis < 3; ++axis) made.site.normal[axis] = static_cast<float>(normal[axis]);

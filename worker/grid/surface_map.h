@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "worker/grid/sight.h"
+#include "worker/grid/layout.h"
 #include "worker/grid/surfaces.h"
 #include "worker/kernels/measure/wall_sites.h"
 
@@ -34,8 +34,7 @@ struct Scenery {
   const v1::Case& spec;
   const Scene& scene;
   const std::vector<Surface>& surfaces;
-  const Grid& grid;
-  const Sight& sight;
+  const Layout& layout;
 };
 
 SurfaceMap MapSurface(const v1::SurfaceOutput& output, const Scenery& scenery);

@@ -30,23 +30,58 @@ absl::Status LostBody(const Surface& surface, const Lattice& lattice, const Boun
 }
 
 // By patch, whether it takes any link.
-std::vector<uint8_t> FindWet(const CutLinks& cut, size_t patches) {
+std::vector<uint8_t> FindWet(const Layout& layout, size_t patches) {
   std::vector<uint8_t> wet(patches);
-  tbb::parallel_for_each(cut.cells, [&](const CutCell& cell) {
-    for (const CutLink& link : cut.Of(cell)) {
-      const std::atomic_ref flag(wet[link.patch]);
-      if (flag.load(std::memory_order_relaxed) == 0) flag = 1;
-    }
-  });
+  for (const LevelLayout& level : layout.levels) {
+    tbb::parallel_for_each(level.cut.cells, [&](const CutCell& cell) {
+      for (const CutLink& link : level.cut.Of(cell)) {
+        const std::atomic_ref flag(wet[link.patch]);
+        if (flag.load(std::memory_order_relaxed) == 0 && level.grid->Owns(cell.id)) flag = 1;
+      }
+    });
+  }
   return wet;
+}
+
+// The smallest share of fluid in any cross-section normal to an axis.
+double Narrowest(const Layout& layout, int axis) {
+  std::vector<std::vector<int64_t>> counts(layout.levels.size());
+  std::ranges::transform(layout.levels, counts.begin(),
+                         [&](const LevelLayout& level) { return level.solids->CountFluid(axis); });
+  double least = kEndless;
+  for (const Layer& layer : ListLayers(layout.territories, axis)) {
+    double area = 0;
+    for (size_t level = 0; level < layer.places.size(); ++level) {
+      area += static_cast<double>(counts[level][layer.places[level]]) *
+              layout.territories[level]->lattice.area_share();
+    }
+    least = std::min(least, area);
+  }
+  return least * layout.coarsest().size[axis] / static_cast<double>(layout.coarsest().cells());
 }
 
 }  // namespace
 
-absl::Status CheckSolids(const Lattice& lattice, const Solids& solids,
-                         const std::vector<Surface>& surfaces) {
-  if (solids.cells() == lattice.cells()) {
-    return CaseError("bodies", solids.vessel() < 0
+double FluidVolume(const Layout& layout) {
+  double cells = 0;
+  for (const LevelLayout& level : layout.levels) {
+    cells += static_cast<double>(level.grid->owned_cells()) * level.grid->lattice().volume_share();
+  }
+  return cells;
+}
+
+double SolidVolume(const Layout& layout, int body) {
+  double cells = 0;
+  for (const LevelLayout& level : layout.levels) {
+    cells += static_cast<double>(body < 0 ? level.solids->cells() : level.solids->cells_of(body)) *
+             level.grid->lattice().volume_share();
+  }
+  return cells;
+}
+
+absl::Status CheckSolids(const Layout& layout, const std::vector<Surface>& surfaces) {
+  if (FluidVolume(layout) == 0) {
+    return CaseError("bodies", layout.levels[0].solids->vessel() < 0
                                    ? "they fill the whole domain; check their sizes and units"
                                    : "the vessel holds no fluid cell; check its place and units, "
                                      "or use smaller cells");
@@ -56,16 +91,16 @@ absl::Status CheckSolids(const Lattice& lattice, const Solids& solids,
   };
   if (std::ranges::any_of(surfaces, is_way_out)) return absl::OkStatus();
   for (int face = 0; face < kFaces; ++face) {
-    if (surfaces[face].rule == Rule::kInlet && solids.Narrowest(face / 2) == 0) {
+    if (surfaces[face].rule == Rule::kInlet && Narrowest(layout, face / 2) == 0) {
       return BlockedInlet(surfaces[face]);
     }
   }
   return absl::OkStatus();
 }
 
-absl::Status CheckBodies(const Lattice& lattice, const Scene& scene, const Solids& solids,
-                         const CutLinks& cut, const std::vector<Surface>& surfaces) {
-  std::vector<uint8_t> wet = FindWet(cut, surfaces.size());
+absl::Status CheckBodies(const Layout& layout, const Scene& scene,
+                         const std::vector<Surface>& surfaces) {
+  std::vector<uint8_t> wet = FindWet(layout, surfaces.size());
   for (size_t patch = kFaces; patch < surfaces.size(); ++patch) {
     wet[kFaces + surfaces[patch].body] |= wet[patch];
   }
@@ -78,21 +113,21 @@ absl::Status CheckBodies(const Lattice& lattice, const Scene& scene, const Solid
                        "check that no other body covers it");
     }
     if (surface.body < 0 && surface.rule == Rule::kInlet) return BlockedInlet(surface);
-    if (surface.body >= 0 && solids.cells_of(surface.body) == 0) {
-      return LostBody(surface, lattice, scene.shapes[surface.body]->bounds());
+    if (surface.body >= 0 && SolidVolume(layout, surface.body) == 0) {
+      return LostBody(surface, layout.coarsest(), scene.shapes[surface.body]->bounds());
     }
   }
   return absl::OkStatus();
 }
 
-absl::Status CheckFaces(const Lattice& lattice, const CutLinks& cut,
-                        const std::vector<Surface>& surfaces) {
+absl::Status CheckFaces(const Layout& layout, const std::vector<Surface>& surfaces) {
+  const Lattice& lattice = layout.coarsest();
   std::vector<int> left_out;
   for (int face = 0; face < kFaces; ++face) {
     if (!lattice.periodic[face / 2] && !surfaces[face].is_given()) left_out.push_back(face);
   }
   if (left_out.empty()) return absl::OkStatus();
-  const std::vector<uint8_t> wet = FindWet(cut, surfaces.size());
+  const std::vector<uint8_t> wet = FindWet(layout, surfaces.size());
   std::vector<std::string> missing;
   for (const int face : left_out) {
     if (wet[face] != 0) missing.push_back(surfaces[face].name);
@@ -100,20 +135,21 @@ absl::Status CheckFaces(const Lattice& lattice, const CutLinks& cut,
   return missing.empty() ? absl::OkStatus() : MissingFaces(missing);
 }
 
-GeometryHints Survey(const Grid& grid, const Solids& solids, const CutLinks& cut,
-                     const std::vector<Surface>& surfaces) {
-  const Lattice& lattice = grid.lattice();
+GeometryHints Survey(const Layout& layout, const std::vector<Surface>& surfaces) {
   GeometryHints hints;
-  hints.is_fluid = [&grid](const Int3& cell) { return grid.IdOf(cell) != 0; };
-  hints.porosity = static_cast<double>(grid.fluid_cells()) / static_cast<double>(lattice.cells());
-  for (int axis = 0; axis < 3; ++axis) hints.narrowest[axis] = solids.Narrowest(axis);
-
-  for (const CutCell& cell : cut.cells) {
-    for (const CutLink& link : cut.Of(cell)) {
-      if (link.patch >= kFaces && !surfaces[link.patch].is_opening())
-        hints.surface_area += AreaOf(lattice, link);
-    }
-  }
+  hints.is_fluid = [&layout](const Int3& cell) {
+    const auto [level, at] = Locate(layout.territories, layout.coarsest().Center(cell));
+    return layout.levels[level].grid->IdOf(at) != 0;
+  };
+  hints.porosity = FluidVolume(layout) / static_cast<double>(layout.coarsest().cells());
+  for (int axis = 0; axis < 3; ++axis) hints.narrowest[axis] = Narrowest(layout, axis);
+  layout.ForEachCutCell(
+      [&](const Lattice& lattice, const CutCell&, std::span<const CutLink> links) {
+        for (const CutLink& link : links) {
+          if (link.patch >= kFaces && !surfaces[link.patch].is_opening())
+            hints.surface_area += AreaOf(lattice, link);
+        }
+      });
   return hints;
 }
 

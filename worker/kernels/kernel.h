@@ -20,6 +20,8 @@
 #include "worker/kernels/measure/roughness.h"
 #include "worker/kernels/measure/sections.h"
 #include "worker/kernels/measure/wall_sites.h"
+#include "worker/kernels/seam/fill_cells.h"
+#include "worker/kernels/seam/mass.h"
 #include "worker/kernels/start/pressure.h"
 #include "worker/kernels/start/stress.h"
 #include "worker/kernels/sweep/sweep.h"
@@ -41,7 +43,8 @@ struct Kernel
                    ReadQuantity, AddToMeans, AddToHistograms, MapCells, MarkCells, FindAcceleration,
                    AddStress, PosePressure, TurnSearch, ApplyLaplacian, UpdateResidual, SumSections,
                    SumPoints, SumLayers, SumWallSites, FindGradients, SumRoughness, Accelerate,
-                   AddStartAcceleration, ControlFlow, PushZones, DriveVehicles> {
+                   AddStartAcceleration, ControlFlow, PushZones, DriveVehicles, FillCells,
+                   WeighLevels, ReturnMass> {
   using variant::variant;
 
   template <class F>

@@ -12,28 +12,30 @@ constexpr char kIndex[] = R"(<?xml version="1.0"?>
 </VTKFile>
 )";
 
-std::string ImageName(const std::string& series, size_t index) {
-  return absl::StrFormat("%s/%04d.vti", series, index);
+std::string StemOf(const std::string& series, size_t index) {
+  return absl::StrFormat("%s/%04d", series, index);
 }
 
-std::string Index(const std::string& series, const std::vector<double>& times) {
+std::string Index(const std::string& series, const std::vector<double>& times,
+                  const char* extension) {
   const std::string folder = std::filesystem::path(series).filename();
   std::string entries;
   for (size_t i = 0; i < times.size(); ++i) {
     absl::StrAppendFormat(&entries, "    <DataSet timestep=\"%.15g\" part=\"0\" file=\"%s\"/>\n",
-                          times[i], ImageName(folder, i));
+                          times[i], StemOf(folder, i) + extension);
   }
   return absl::StrFormat(kIndex, entries);
 }
 
 }  // namespace
 
-absl::Status FieldSeries::Add(double time, Image image) {
+absl::Status FieldSeries::Add(double time, std::vector<Image> blocks) {
   times_.push_back(time);
-  return WriteImageLater(std::move(image), folder_, ImageName(name_, times_.size() - 1),
-                         [&folder = folder_, name = name_, times = times_] {
-                           return folder.Write(name + ".pvd", Index(name, times));
-                         });
+  const char* extension = blocks[0].hidden.empty() ? ".vti" : ".vtm";
+  return WriteBlocksLater(std::move(blocks), folder_, StemOf(name_, times_.size() - 1),
+                          [&folder = folder_, name = name_, times = times_, extension] {
+                            return folder.Write(name + ".pvd", Index(name, times, extension));
+                          });
 }
 
 }  // namespace cumulo

@@ -9,13 +9,14 @@
 
 namespace cumulo {
 
-// NAME.pvd and its NAME/NNNN.vti, for ParaView. The index only ever names whole files.
+// NAME.pvd and its NAME/NNNN.vti or, on a grid with levels, NAME/NNNN.vtm, for ParaView. The index
+// only ever names whole files.
 class FieldSeries {
  public:
   FieldSeries(ResultFolder& folder, std::string name) : folder_(folder), name_(std::move(name)) {}
 
   // Starts to write a field on another thread.
-  absl::Status Add(double time, Image image);
+  absl::Status Add(double time, std::vector<Image> blocks);
 
   // Of the fields so far. A resumed run starts with those of the run before.
   const std::vector<double>& times() const { return times_; }

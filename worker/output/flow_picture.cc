@@ -130,20 +130,9 @@ absl::StatusOr<std::string> FlowPicture(const Field& slice, const std::string& t
   return Draw(slice, title, absl::StrFormat("Speed at t = %.5g s", slice.time), true);
 }
 
-absl::StatusOr<std::string> GridPicture(Field slice, const std::string& title) {
-  // A chequerboard in the colours of two speeds, with squares large enough to see.
-  const int square = std::ranges::max(slice.size) <= 250    ? 1
-                     : std::ranges::max(slice.size) <= 2500 ? 10
-                                                            : 100;
-  for (size_t i = 0; i < slice.cells(); ++i) {
-    const size_t row = i / slice.size[0];
-    const size_t squares =
-        i % slice.size[0] / square + row % slice.size[1] / square + row / slice.size[1] / square;
-    slice.velocity[3 * i] = squares % 2 == 0 ? 0.35F : 0.4F;
-  }
-  const std::string subject =
-      absl::StrFormat("Cells of %g m, in squares of %d", slice.cell_size, square);
-  return Draw(slice, title, subject, false);
+absl::StatusOr<std::string> GridPicture(const Field& shades, const std::string& title,
+                                        const std::string& subject) {
+  return Draw(shades, title, subject, false);
 }
 
 }  // namespace cumulo

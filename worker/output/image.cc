@@ -22,6 +22,13 @@ constexpr char kNote[] =
     R"(      <DataArray Name="%s" type="Float64" NumberOfTuples="1" format="ascii">%s</DataArray>
 )";
 
+constexpr char kBlocks[] = R"(<?xml version="1.0"?>
+<VTKFile type="vtkMultiBlockDataSet" version="1.0">
+  <vtkMultiBlockDataSet>
+%s  </vtkMultiBlockDataSet>
+</VTKFile>
+)";
+
 std::string ImageData(const Image& image, const std::string& declarations) {
   const auto extent = [&](int axis) { return image.flat[axis] ? 0 : image.size[axis]; };
   std::string notes;
@@ -45,6 +52,8 @@ absl::Status WriteImage(const Image& image, const std::filesystem::path& path) {
     declarations += file.Add(array.name, "Float32", array.components, array.values.bytes(), names);
   }
   declarations += file.Add("solid", "UInt8", 1, image.solid.bytes());
+  if (!image.hidden.empty())
+    declarations += file.Add("vtkGhostType", "UInt8", 1, image.hidden.bytes());
   return WriteWhole(path, file.Pieces(ImageData(image, declarations)));
 }
 
@@ -57,6 +66,31 @@ absl::Status WriteImageLater(Image image, ResultFolder& folder, const std::strin
   return folder.WriteLater(
       name, bytes, [image = std::move(image)](const auto& path) { return WriteImage(image, path); },
       std::move(then));
+}
+
+absl::Status WriteBlocksLater(std::vector<Image> blocks, ResultFolder& folder,
+                              const std::string& stem, std::function<absl::Status()> then) {
+  if (blocks[0].hidden.empty()) {
+    return WriteImageLater(std::move(blocks[0]), folder, stem + ".vti", std::move(then));
+  }
+  const std::string base = std::filesystem::path(stem).filename();
+  std::string entries;
+  for (size_t i = 0; i < blocks.size(); ++i) {
+    const std::string tail = i == 0 ? ".vti" : absl::StrFormat("/%d.vti", i);
+    absl::StrAppendFormat(&entries,
+                          "    <DataSet index=\"%d\" name=\"level %d, block %d\" file=\"%s\"/>\n",
+                          i, blocks[i].level, i, base + tail);
+    std::function<absl::Status()> list;
+    if (i + 1 == blocks.size()) {
+      list = [&folder, stem, entries, then] {
+        CUMULO_RETURN_IF_ERROR(folder.Write(stem + ".vtm", absl::StrFormat(kBlocks, entries)));
+        return then ? then() : absl::OkStatus();
+      };
+    }
+    CUMULO_RETURN_IF_ERROR(
+        WriteImageLater(std::move(blocks[i]), folder, stem + tail, std::move(list)));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace cumulo

@@ -24,6 +24,9 @@ struct Image {
     std::vector<std::string> component_names = {};
   };
 
+  // VTK's mark for a cell that is neither drawn nor integrated.
+  static constexpr uint8_t kHidden = 32;
+
   size_t cells() const { return solid.size(); }
   // Adds an array of zeros.
   Array& Add(std::string name, int components) {
@@ -39,6 +42,9 @@ struct Image {
   double spacing = 0;
   // 1 in solid cells.
   HostArray<uint8_t> solid;
+  // Of a grid with levels: its own, and kHidden in the cells that belong to another. Else empty.
+  int level = 0;
+  HostArray<uint8_t> hidden;
   std::vector<Array> arrays;
   // Numbers about the whole image: VTK's field data.
   std::map<std::string, double> notes;
@@ -48,5 +54,10 @@ struct Image {
 // Writes an image as ResultFolder::WriteLater does.
 absl::Status WriteImageLater(Image image, ResultFolder& folder, const std::string& name,
                              std::function<absl::Status()> then = {});
+
+// Writes the blocks of one field. The first is STEM.vti. On a grid with levels, the others go into
+// the folder STEM, and STEM.vtm lists them all.
+absl::Status WriteBlocksLater(std::vector<Image> blocks, ResultFolder& folder,
+                              const std::string& stem, std::function<absl::Status()> then = {});
 
 }  // namespace cumulo

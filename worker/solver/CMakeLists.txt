@@ -3,6 +3,7 @@ cumulo_library(solver
   SOURCES
     ${checkpoint}
     absorbing_layers.cc
+    blocks.cc
     boundaries.cc
     eddies.cc
     patches.cc
@@ -42,7 +43,8 @@ cumulo_library(solver
     instruments/surface_writer.cc
     instruments/wall_units.cc
     level.cc
-    level_state.cc
+    nest.cc
+    nest_state.cc
     mapped_file.cc
     resolve.cc
     resume.cc

@@ -12,8 +12,8 @@ constexpr double kHighestRate = 0.5;
 
 // By index along an axis. The rate grows as the square of the depth, so that the edge reflects
 // nothing.
-std::vector<float> RatesAlong(const Setup& setup, int axis) {
-  const Lattice& lattice = setup.plan.lattice;
+std::vector<float> RatesAlong(const Setup& setup, const Lattice& part, int axis) {
+  const Lattice lattice = Refined(setup.resolved, setup.plan.lattice, part.level);
   std::vector<float> rates(lattice.size[axis]);
   for (const v1::AbsorbingLayer& layer : setup.resolved.absorbing_layers()) {
     const double thickness = layer.thickness() / lattice.cell_size;
@@ -26,26 +26,30 @@ std::vector<float> RatesAlong(const Setup& setup, int axis) {
       }
     }
   }
+  rates.erase(rates.begin(), rates.begin() + (part.offset[axis] - lattice.offset[axis]));
   return rates;
 }
 
 }  // namespace
 
-AbsorbingLayers::AbsorbingLayers(Device& device, const Setup& setup)
+AbsorbingLayers::AbsorbingLayers(Device& device, const Setup& setup, const LevelSetup& level)
     : device_(device),
-      forgetting_(static_cast<float>(1 / CrossingSteps(setup.plan))),
-      first_step_(std::max<int64_t>(1, StartedStep(setup.plan))) {
+      forgetting_(static_cast<float>(1 / CrossingSteps(level.plan))),
+      first_step_(std::max<int64_t>(1, StartedStep(level.plan))) {
   if (setup.resolved.absorbing_layers().empty()) return;
-  const std::array along = {RatesAlong(setup, 0), RatesAlong(setup, 1), RatesAlong(setup, 2)};
+  const Lattice& lattice = level.plan.lattice;
+  const std::array along = {RatesAlong(setup, lattice, 0), RatesAlong(setup, lattice, 1),
+                            RatesAlong(setup, lattice, 2)};
   std::vector<CellId> cells;
   std::vector<float> rates;
-  const Int3& size = setup.plan.lattice.size;
+  const Int3& size = lattice.size;
   for (int z = 0; z < size[2]; ++z) {
     for (int y = 0; y < size[1]; ++y) {
       for (int x = 0; x < size[0]; ++x) {
         const float rate = std::max({along[0][x], along[1][y], along[2][z]});
-        const CellId id = rate > 0 ? setup.grid->IdOf({x, y, z}) : 0;
-        if (id == 0) continue;
+        const CellId id = rate > 0 ? level.grid->IdOf({x, y, z}) : 0;
+        // A filled cell's running means would take in its spoilt states.
+        if (id == 0 || level.grid->territory().IsFilled({x, y, z})) continue;
         cells.push_back(id);
         rates.push_back(rate);
       }

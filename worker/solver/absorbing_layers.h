@@ -9,7 +9,7 @@ namespace cumulo {
 // The case's absorbing layers, on a device.
 class AbsorbingLayers {
  public:
-  AbsorbingLayers(Device& device, const Setup& setup);
+  AbsorbingLayers(Device& device, const Setup& setup, const LevelSetup& level);
 
   // Launches what goes after a sweep and its boundaries.
   void Absorb(const Sweep& sweep) const;

@@ -6,30 +6,36 @@
 
 namespace cumulo {
 
-Boundaries::Boundaries(Device& device, const Setup& setup, PatchTables tables)
+Boundaries::Boundaries(Device& device, const Setup& setup, const LevelSetup& level,
+                       const Boundaries* coarsest, PatchTables tables)
     : device_(device),
+      lattice_(level.plan.lattice),
+      coarsest_(coarsest == nullptr ? *this : *coarsest),
+      controlled_(coarsest == nullptr && std::ranges::any_of(setup.patch_sizes, &PatchSize::cells)
+                      ? static_cast<int>(setup.surfaces.size())
+                      : 0),
       patches_(device, tables.patches),
       controls_(device, tables.controls),
       open_(device, tables.open),
       per_outlet_area_(tables.per_outlet_area),
       has_windkessel_(tables.has_windkessel),
+      open_on_finer_(tables.open_on_finer),
       first_states_(std::move(tables.first_states)),
       states_{Buffer(device, first_states_), Buffer(device, first_states_)},
-      signals_(device, std::move(tables.signals), setup.plan.steps),
+      signals_(device, std::move(tables.signals), level.plan.steps),
       driven_tiles_(device, tables.driven_tiles),
       waves_(device, tables.waves),
-      patch_tiles_(device, setup.links.patch_tiles),
-      patch_cells_(device, setup.links.patch_cells),
-      data_(device, setup.links.data),
-      returned_(device, setup.links.returned_bytes),
-      cell_tiles_(device, setup.links.cell_tiles),
-      cells_(device, setup.links.cells),
-      sources_(device, setup.links.sources),
-      cut_words_(device, setup.links.cut_words),
-      unrounded_(device, setup.links.unrounded_size),
-      round_ends_(setup.links.round_ends),
-      moment_units_(kLinkUnits /
-                    std::bit_ceil<unsigned>(std::ranges::max(setup.plan.lattice.size))),
+      patch_tiles_(device, level.links.patch_tiles),
+      patch_cells_(device, level.links.patch_cells),
+      data_(device, level.links.data),
+      returned_(device, level.links.returned_bytes),
+      cell_tiles_(device, level.links.cell_tiles),
+      cells_(device, level.links.cells),
+      sources_(device, level.links.sources),
+      cut_words_(device, level.links.cut_words),
+      unrounded_(device, level.links.unrounded_size),
+      round_ends_(level.links.round_ends),
+      moment_units_(kLinkUnits / std::bit_ceil<unsigned>(std::ranges::max(lattice_.across))),
       reference_density_(static_cast<float>(
           setup.plan.units.ExcessDensity(setup.resolved.reference().pressure()))) {}
 
@@ -65,23 +71,25 @@ GatherLinks Boundaries::GatherFor(size_t round, const Sweep& sweep, int64_t step
           .relaxation = sweep.relaxation,
           .force = sweep.force,
           .moment_units = moment_units_,
-          .patch_states = states_[step % 2].data(),
+          .patch_states = coarsest_.states_[(step >> lattice_.level) % 2].data(),
+          .mass_units = kLinkUnits * static_cast<float>(lattice_.volume_share()),
           .totals = totals,
           .reference_density = reference_density_};
 }
 
 void Boundaries::Apply(const Sweep& sweep, int64_t step, PatchTotals* totals) const {
-  if (empty()) return;
   for (size_t round = 1; round < round_ends_.size(); ++round) {
     device_.Launch(BounceWalls{GatherFor(round, sweep, step, totals), sweep.out.data, sweep.clock});
   }
+  if (controlled_ == 0 && cell_tiles_.size() == 0) return;
   const ControlPatches control = {
-      .count = static_cast<int>(controls_.size()),
+      .count = controlled_,
       .controls = controls_.data(),
       .open = open_.data(),
       .open_count = static_cast<int>(open_.size()),
       .per_outlet_area = per_outlet_area_,
       .has_windkessel = has_windkessel_,
+      .inertia = open_on_finer_ ? 0.5F : 0,
       .now = states_[step % 2].data(),
       .next = states_[1 - step % 2].data(),
       .signals = signals_.view(),
@@ -106,7 +114,8 @@ void Boundaries::Reset() { states_[0].Upload(first_states_); }
 
 double Boundaries::Read(const PatchTotals& totals, int quantity) const {
   const bool moment = quantity >= PatchTotals::kMoment && quantity < PatchTotals::kMoment + 3;
-  return Signed(totals.of[quantity]) / (moment ? moment_units_ : kLinkUnits);
+  return lattice_.volume_share() * Signed(totals.of[quantity]) /
+         (moment ? std::ldexp(moment_units_, lattice_.level) : kLinkUnits);
 }
 
 }  // namespace cumulo

@@ -6,13 +6,13 @@
 
 namespace cumulo {
 
-// The cut links on a device.
+// A level's cut links on a device.
 class Boundaries {
  public:
-  Boundaries(Device& device, const Setup& setup)
-      : Boundaries(device, setup, MakePatchTables(setup)) {}
-
-  bool empty() const { return patch_tiles_.size() == 0; }
+  // `coarsest` is that level's, which keeps the patches' accounts for all; or null on that level.
+  Boundaries(Device& device, const Setup& setup, const LevelSetup& level,
+             const Boundaries* coarsest)
+      : Boundaries(device, setup, level, coarsest, MakePatchTables(setup, level)) {}
 
   UnroundedWords unrounded() const {
     return {cut_words_.data(), unrounded_.data(), static_cast<int64_t>(cells_.size())};
@@ -31,23 +31,31 @@ class Boundaries {
   // Goes back to step 0.
   void Reset();
   // All that they carry into a step.
-  std::span<std::byte> Memory(int64_t step) const { return states_[step % 2].memory(); }
+  std::span<std::byte> Memory(int64_t step) const {
+    return &coarsest_ == this ? states_[step % 2].memory() : std::span<std::byte>();
+  }
 
-  // The value of a PatchTotals quantity, in lattice units.
+  // A PatchTotals quantity's share in that of all levels, in the units of the coarsest.
   double Read(const PatchTotals& totals, int quantity) const;
 
  private:
-  Boundaries(Device& device, const Setup& setup, PatchTables tables);
+  Boundaries(Device& device, const Setup& setup, const LevelSetup& level,
+             const Boundaries* coarsest, PatchTables tables);
 
   // For the patch tiles of a round, which is 0 for GatherLinks itself.
   GatherLinks GatherFor(size_t round, const Sweep& sweep, int64_t step, PatchTotals* totals) const;
 
   Device& device_;
+  const Lattice& lattice_;
+  const Boundaries& coarsest_;
+  // The patches that it controls: all of them, if it is the coarsest and any level has links.
+  int controlled_;
   Buffer<Patch> patches_;
   Buffer<Control> controls_;
   Buffer<OpenPatch> open_;
   float per_outlet_area_;
   bool has_windkessel_;
+  bool open_on_finer_;
   std::vector<PatchState> first_states_;
   // Steps take turns.
   std::array<Buffer<PatchState>, 2> states_;

@@ -1,25 +1,23 @@
 #pragma once
 
-#include "common/plan/plan.h"
 #include "common/status.h"
-#include "worker/grid/grid.h"
 #include "worker/kernels/device.h"
+#include "worker/solver/setup.h"
 
 namespace cumulo {
 
 // What a run takes on its device.
-double RunBytes(const v1::Case& spec, const Plan& plan, const Grid& grid, size_t link_bytes);
+double RunBytes(const v1::Case& spec, const Setup& setup);
 
 // These are ResourceExhausted, with a cell size that would fit, if the device lacks the memory.
+// Without `needs_room` they ask only that the host can hold the tables, and number the cells.
 
-// A quick check before the grid is built, from a number of cells that are surely fluid.
-absl::Status CheckCapacity(const Device& device, const Plan& plan, BrickShape shape,
-                           double fluid_cells);
-
+// A quick check before the grid is built.
 absl::Status CheckCapacity(const Device& device, const v1::Case& spec, const Plan& plan,
-                           const Grid& grid, size_t link_bytes);
-
-// Whether a CellId can number the cells.
-absl::Status CheckCellIds(const Plan& plan, const Grid& grid);
+                           const Scene& scene, bool needs_room);
+// Once its bricks are known, and once all its tables are.
+absl::Status CheckCapacity(const Device& device, const v1::Case& spec, const Plan& plan,
+                           const Layout& layout, bool needs_room);
+absl::Status CheckCapacity(const Device& device, const v1::Case& spec, const Setup& setup);
 
 }  // namespace cumulo

@@ -68,7 +68,7 @@ Relaxation RelaxationOf(const Plan& plan) {
 
 }  // namespace
 
-Collision::Collision(Device& device, const Setup& setup)
+Collision::Collision(Device& device, const LevelSetup& setup)
     : device_(device),
       rows_(std::ssize(setup.grid->runs()) * setup.grid->shape().height),
       relaxation_(RelaxationOf(setup.plan)) {
@@ -85,7 +85,7 @@ void Collision::Refresh(const BrickView& bricks, const StateView& state, const B
                         int64_t step) const {
   Relaxation wanted = relaxation_;
   if (step % 2 == 1) wanted.eddy_viscosity = nullptr;
-  if (wanted.eddy_viscosity == nullptr && wanted.advection == nullptr) return;
+  if ((wanted.eddy_viscosity == nullptr && wanted.advection == nullptr) || rows_ == 0) return;
   device_.Launch(FindGradients{
       .items = rows_,
       .bytes = bytes() + relaxation_.cells * kConservedWords * state.format.number_bytes(),

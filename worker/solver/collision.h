@@ -9,7 +9,7 @@ namespace cumulo {
 // A plan's collision and turbulence model on a device.
 class Collision {
  public:
-  Collision(Device& device, const Setup& setup);
+  Collision(Device& device, const LevelSetup& setup);
 
   const Relaxation& relaxation() const { return relaxation_; }
   // What it adds to the bytes that a sweep moves.

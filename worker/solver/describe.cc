@@ -40,7 +40,8 @@ v1::Summary DescribePlan(const Device& device, const v1::Case& spec, const Plan&
   summary.set_name(spec.name());
   summary.set_version(Version());
   summary.set_device(device.name());
-  summary.set_cells(plan.lattice.cells());
+  summary.set_cells(plan.lattice.cells() + std::llround(plan.finer_cells));
+  summary.add_levels()->set_cell_size(plan.lattice.cell_size);
   summary.set_time_step(plan.units.time);
   summary.set_output_bytes(static_cast<int64_t>(plan.output_bytes));
   summary.mutable_warnings()->Add(plan.warnings.begin(), plan.warnings.end());
@@ -54,7 +55,19 @@ v1::Summary DescribePlan(const Device& device, const v1::Case& spec, const Plan&
 
 v1::Summary Describe(const Device& device, const Setup& setup) {
   v1::Summary summary = DescribePlan(device, setup.resolved, setup.plan);
-  summary.set_cells(setup.grid->fluid_cells());
+  summary.set_cells(setup.CountCells());
+  summary.clear_levels();
+  for (const LevelSetup& own : setup.levels) {
+    const Grid& grid = *own.grid;
+    const auto cells = static_cast<double>(grid.owned_cells());
+    v1::LevelSummary& level = *summary.add_levels();
+    level.set_cell_size(grid.lattice().cell_size);
+    level.set_cells(grid.owned_cells());
+    level.set_work_share(std::ldexp(cells, grid.lattice().level) /
+                         static_cast<double>(setup.CountUpdates()));
+    level.set_brick_fill(cells / std::max<double>(1, (grid.slots() - 1) * grid.shape().cells()));
+    level.set_turbulence(own.plan.solver.turbulence());
+  }
   summary.mutable_warnings()->Add(setup.warnings.begin(), setup.warnings.end());
   auto& bodies = *summary.mutable_bodies();
   for (int index = 0; index < setup.resolved.bodies_size(); ++index) {
@@ -67,13 +80,12 @@ v1::Summary Describe(const Device& device, const Setup& setup) {
     }
     AddFacts(setup.resolved, index, setup.scene.facts[index], body);
   }
-  for (int index = 0; index < std::ssize(setup.zones.extents); ++index) {
+  for (int index = 0; index < std::ssize(setup.zones); ++index) {
     (*summary.mutable_zones())[setup.resolved.zones(index).name()].set_volume(
-        setup.zones.extents[index].cells * setup.plan.units.volume());
+        setup.zones[index].cells * setup.plan.units.volume());
   }
   if (IsPorousSample(setup)) {
-    summary.set_porosity(static_cast<double>(setup.grid->fluid_cells()) /
-                         static_cast<double>(setup.plan.lattice.cells()));
+    summary.set_porosity(setup.fluid_volume / static_cast<double>(setup.plan.lattice.cells()));
   }
   return summary;
 }

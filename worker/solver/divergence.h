@@ -8,6 +8,6 @@ namespace cumulo {
 inline bool IsSound(float speed_squared) { return speed_squared < kSoundSpeed * kSoundSpeed; }
 
 // The OutOfRange error of a flow that was found broken at a step.
-absl::Status Diverged(const Setup& setup, int64_t step, const Int3& cell);
+absl::Status Diverged(const Setup& setup, int64_t step, const Vec3& point);
 
 }  // namespace cumulo

@@ -11,41 +11,62 @@ namespace {
 
 constexpr char kField[] = "initial.from";
 
-absl::StatusOr<Field> ReadEither(const std::filesystem::path& path) {
+absl::StatusOr<std::vector<Field>> ReadEither(const std::filesystem::path& path) {
   CUMULO_ASSIGN_OR_RETURN(const MappedFile file, MappedFile::Open(path));
-  if (!CheckpointReader::Recognizes(file.bytes())) return ParseField(file.bytes());
-  CUMULO_ASSIGN_OR_RETURN(const CheckpointReader reader, CheckpointReader::Parse(file.bytes()));
-  return FieldOf(reader);
+  if (CheckpointReader::Recognizes(file.bytes())) {
+    CUMULO_ASSIGN_OR_RETURN(const CheckpointReader reader, CheckpointReader::Parse(file.bytes()));
+    return FieldsOf(reader);
+  }
+  std::vector<Field> fields(1);
+  CUMULO_ASSIGN_OR_RETURN(fields[0], ParseField(file.bytes()));
+  return fields;
 }
 
 }  // namespace
 
+EarlierFlow::Layer::Layer(Field flow, const Lattice& lattice) : field(std::move(flow)) {
+  for (int axis = 0; axis < field.dimensions; ++axis) {
+    const double period = lattice.size[axis] * lattice.cell_size;
+    periodic[axis] = lattice.periodic[axis] &&
+                     std::abs(field.size[axis] * field.cell_size - period) < 1e-5 * period;
+  }
+}
+
+EarlierFlow EarlierFlow::Of(Field field, const Lattice& lattice) {
+  EarlierFlow flow;
+  flow.layers_.emplace_back(std::move(field), lattice);
+  return flow;
+}
+
 absl::StatusOr<EarlierFlow> EarlierFlow::Read(const std::filesystem::path& file,
                                               const Lattice& lattice) {
-  absl::StatusOr<Field> read = ReadEither(file);
+  absl::StatusOr<std::vector<Field>> read = ReadEither(file);
   if (!read.ok()) return CaseError(kField, std::string(read.status().message()));
-  EarlierFlow flow;
-  const Field& field = flow.field_ = *std::move(read);
-  if (field.dimensions > lattice.dimensions)
+  const Field& whole = read->front();
+  if (whole.dimensions > lattice.dimensions)
     return CaseError(kField, "a 2D case cannot start from a 3D flow");
-  for (int axis = 0; axis < field.dimensions; ++axis) {
-    const double length = field.size[axis] * field.cell_size;
-    if (!(field.origin[axis] < lattice.domain.max[axis] &&
-          field.origin[axis] + length > lattice.domain.min[axis])) {
+  for (int axis = 0; axis < whole.dimensions; ++axis) {
+    if (!(whole.origin[axis] < lattice.domain.max[axis] &&
+          whole.origin[axis] + whole.size[axis] * whole.cell_size > lattice.domain.min[axis])) {
       return CaseError(kField, "that flow lies outside this domain");
     }
-    const double period = lattice.size[axis] * lattice.cell_size;
-    flow.periodic_[axis] = lattice.periodic[axis] && std::abs(length - period) < 1e-5 * period;
   }
+
+  EarlierFlow flow;
   double fluid = 0;
   double squares = 0;
-  for (size_t i = 0; i < field.cells(); ++i) {
-    if (field.solid[i] != 0) continue;
-    const double speed = Norm(Vec3::From(std::span(field.velocity).subspan(3 * i, 3)));
-    flow.top_speed_ = std::max(flow.top_speed_, speed);
-    flow.mean_pressure_ += field.pressure[i];
-    squares += speed * speed;
-    ++fluid;
+  for (Field& level : *read) {
+    const Field& field = flow.layers_.emplace_back(std::move(level), lattice).field;
+    const double volume =
+        std::pow(field.cell_size / flow.layers_[0].field.cell_size, field.dimensions);
+    for (size_t i = 0; i < field.cells(); ++i) {
+      if (field.solid[i] != 0) continue;
+      const double speed = Norm(Vec3::From(std::span(field.velocity).subspan(3 * i, 3)));
+      flow.top_speed_ = std::max(flow.top_speed_, speed);
+      flow.mean_pressure_ += volume * field.pressure[i];
+      squares += speed * speed;
+      fluid += volume;
+    }
   }
   flow.mean_pressure_ /= fluid;
   if (!std::isfinite(flow.mean_pressure_ + squares))
@@ -53,29 +74,41 @@ absl::StatusOr<EarlierFlow> EarlierFlow::Read(const std::filesystem::path& file,
   return flow;
 }
 
-EarlierFlow::Value EarlierFlow::At(const Vec3& point) const {
-  const Vec3 at = (point - field_.origin) / field_.cell_size - Vec3{0.5, 0.5, 0.5};
-  Value sum;
+double EarlierFlow::Layer::AddAt(const Vec3& point, Value& sum) const {
+  const Vec3 at = (point - field.origin) / field.cell_size - Vec3{0.5, 0.5, 0.5};
   double fluid = 0;
   for (int corner = 0; corner < 8; ++corner) {
     size_t index = 0;
     double weight = 1;
     for (int axis = 2; axis >= 0; --axis) {
       const int upper = corner >> axis & 1;
-      const double n = field_.size[axis];
+      const double n = field.size[axis];
       const double cell = std::floor(at[axis]) + upper;
       weight *= 1 - std::abs(cell - at[axis]);
       const double inside =
-          periodic_[axis] ? cell - n * std::floor(cell / n) : std::clamp(cell, 0., n - 1);
-      index = index * field_.size[axis] + static_cast<size_t>(inside);
+          periodic[axis] ? cell - n * std::floor(cell / n) : std::clamp(cell, 0., n - 1);
+      index = index * field.size[axis] + static_cast<size_t>(inside);
     }
-    if (field_.solid[index] != 0) continue;
-    sum.velocity += weight * Vec3::From(std::span(field_.velocity).subspan(3 * index, 3));
-    sum.pressure += weight * (field_.pressure[index] - mean_pressure_);
+    if (field.solid[index] != 0) continue;
+    sum.velocity += weight * Vec3::From(std::span(field.velocity).subspan(3 * index, 3));
+    sum.pressure += weight * field.pressure[index];
     fluid += weight;
   }
-  if (fluid > 0) sum.pressure /= fluid;
-  return sum;
+  return fluid;
+}
+
+// Levels overlap, so one of them has all its cells about any point that is not at a wall.
+EarlierFlow::Value EarlierFlow::At(const Vec3& point) const {
+  Value best;
+  double most = 0;
+  for (auto layer = layers_.rbegin(); layer != layers_.rend() && most < 0.999; ++layer) {
+    Value sum;
+    const double fluid = layer->AddAt(point, sum);
+    if (fluid <= most) continue;
+    most = fluid;
+    best = {sum.velocity, sum.pressure / fluid - mean_pressure_};
+  }
+  return best;
 }
 
 }  // namespace cumulo

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <vector>
 
 #include "common/plan/drivers.h"
 #include "worker/output/field.h"
@@ -19,8 +20,12 @@ class EarlierFlow {
   static absl::StatusOr<EarlierFlow> Read(const std::filesystem::path& file,
                                           const Lattice& lattice);
 
-  // Linear between the earlier fluid cells, and the nearest value outside the earlier domain. Where
-  // there was a body, the fluid is at rest. The pressure is measured from its earlier mean.
+  // One field, whose pressure is taken as it is.
+  static EarlierFlow Of(Field field, const Lattice& lattice);
+
+  // Linear between the earlier fluid cells of the finest level there, and the nearest value outside
+  // the earlier domain. Where there was a body, the fluid is at rest. The pressure is measured from
+  // its earlier mean.
   Value At(const Vec3& point) const;
 
   // The speed to plan for, in m/s. A plan already allows for twice the speed that a case gives, so
@@ -30,8 +35,17 @@ class EarlierFlow {
   }
 
  private:
-  Field field_;
-  std::array<bool, 3> periodic_ = {};
+  struct Layer {
+    Layer(Field flow, const Lattice& lattice);
+    // Sums over the fluid ones of the cells about a point. It returns the sum of their weights.
+    double AddAt(const Vec3& point, Value& sum) const;
+
+    Field field;
+    std::array<bool, 3> periodic = {};
+  };
+
+  // From the coarsest on.
+  std::vector<Layer> layers_;
   double mean_pressure_ = 0;
   double top_speed_ = 0;
 };

@@ -4,6 +4,8 @@
 #include <numbers>
 #include <random>
 
+#include "common/limits.h"
+
 namespace cumulo {
 namespace {
 
@@ -42,7 +44,7 @@ uint32_t Turns(double radians) {
 
 }  // namespace
 
-std::vector<Wave> MakeEddies(const Plan& plan, const Port& inlet, double lattice_speed) {
+std::vector<Wave> MakeEddies(const Plan& plan, const Port& inlet, double lattice_speed, int level) {
   const Lattice& lattice = plan.lattice;
   const int dimensions = lattice.dimensions;
   const v1::InletTurbulence& asked = inlet.boundary.inlet().turbulence();
@@ -68,13 +70,16 @@ std::vector<Wave> MakeEddies(const Plan& plan, const Port& inlet, double lattice
       const Vec3 number = FitPeriods(size * direction, lattice);
       const Vec3 across =
           Normalized(swing - Dot(swing, number) / std::max(Dot(number, number), 1e-30) * number);
+      // Every level's share of it is a whole number, so that they stay in step.
+      constexpr int kFinestSteps = 1 << kFinestLevel;
+      const auto rate = static_cast<int32_t>(Turns(lattice_speed * Dot(number, inlet.normal)));
       Wave wave = {.number = {},
                    .amplitude = {},
                    .phase = Turns(2 * pi * Uniform(random)),
-                   .rate = Turns(lattice_speed * Dot(number, inlet.normal))};
+                   .rate = static_cast<uint32_t>(rate / kFinestSteps * (kFinestSteps >> level))};
       if (!std::isfinite(Norm(across))) continue;
       for (int axis = 0; axis < 3; ++axis) {
-        wave.number[axis] = static_cast<float>(number[axis]);
+        wave.number[axis] = static_cast<float>(std::ldexp(number[axis], -level));
         wave.amplitude[axis] = static_cast<float>(amplitude * across[axis]);
       }
       waves.push_back(wave);

@@ -15,13 +15,14 @@ constexpr double kHighMach = 0.4;
 }  // namespace
 
 absl::Status FlowWatch::Inspect(const Reading& reading) {
-  auto& fastest = *notes_.mutable_fastest_cell();
+  auto& fastest = *notes_.mutable_fastest_point();
   // Broken values spread a cell each step, so the last sound sample shows better where they began.
   if (reading.top_speed_squared < MonitorTotals::kBroken || fastest.size() != 3) {
-    fastest.Assign(reading.fastest_cell.begin(), reading.fastest_cell.end());
+    fastest.Resize(3, 0);
+    for (int axis = 0; axis < 3; ++axis) fastest[axis] = reading.fastest_point[axis];
   }
   if (!IsSound(reading.top_speed_squared)) {
-    return Diverged(setup_, reading.sample.step(), {fastest[0], fastest[1], fastest[2]});
+    return Diverged(setup_, reading.sample.step(), Vec3::From(fastest));
   }
   notes_.set_sound_step(reading.sample.step());
   notes_.set_mean_density(reading.mean_density);

@@ -1,5 +1,7 @@
 #include "worker/solver/image_reader.h"
 
+#include <tbb/parallel_for.h>
+
 #include <tuple>
 
 #include "common/case/vocabulary.h"
@@ -49,8 +51,10 @@ std::pair<Kind, double> KindAndScale(v1::Quantity quantity, const Plan& plan) {
 
 }  // namespace
 
-Image BlankImage(const Setup& setup, const View& view) {
-  const Lattice& lattice = setup.plan.lattice;
+Image BlankImage(const Setup& setup, const Block& block) {
+  const View& view = block.view;
+  const Territory& territory = *setup.territories[block.level];
+  const Lattice& lattice = territory.lattice;
   Image image;
   image.size = view.box.size;
   image.flat = view.flat;
@@ -62,25 +66,72 @@ Image BlankImage(const Setup& setup, const View& view) {
   }
   image.solid = HostArray<uint8_t>(view.box.cells());
   image.compressed = setup.resolved.output().compression() == v1::Output::COMPRESSION_ZLIB;
+  if (setup.finest() == 0) return image;
+  image.level = block.level;
+  image.hidden = HostArray<uint8_t>(image.cells());
+  tbb::parallel_for(int64_t{0}, view.box.cells(), [&](int64_t i) {
+    image.hidden[i] = territory.owned.Has(view.box.CellAt(i)) ? 0 : Image::kHidden;
+  });
   return image;
 }
 
-ImageReader::ImageReader(Device& device, const Setup& setup, const Level& level)
+ImageReader::ImageReader(Device& device, const Setup& setup, const Nest& nest)
     : device_(device),
       setup_(setup),
-      level_(level),
-      map_(device, *setup.grid, level.bricks().fluid),
+      nest_(nest),
       // Small beside the state.
-      values_(device, std::clamp<int64_t>(setup.grid->fluid_cells() / 4, 1 << 14, 1 << 22)),
-      marks_(device, values_.size()) {}
+      values_(device, std::clamp<int64_t>(setup.CountCells() / 4, 1 << 14, 1 << 22)),
+      marks_(device, values_.size()) {
+  for (const Level& level : nest.levels())
+    maps_.emplace_back(device, level.grid(), level.bricks().fluid);
+}
 
-absl::StatusOr<Image> ImageReader::Read(const View& view,
-                                        const std::vector<v1::Quantity>& quantities,
+absl::StatusOr<Image> ImageReader::Read(const Block& block, const Quantities& quantities,
                                         double mean_density) {
-  Image image = BlankImage(setup_, view);
+  Image image = BlankImage(setup_, block);
+  const CellBox& box = block.view.box;
+  CUMULO_RETURN_IF_ERROR(Fill(nest_.levels()[block.level], box, quantities, mean_density, image));
+  if (block.level > 0) return image;
+  CUMULO_RETURN_IF_ERROR(Paint(1, {setup_.plan.lattice, box}, quantities, mean_density, image));
+  return image;
+}
+
+absl::StatusOr<Image> ImageReader::Read(const Raster& raster, const Quantities& quantities,
+                                        double mean_density) {
+  Image image;
+  image.solid = HostArray<uint8_t>(raster.box.cells());
+  std::ranges::fill(image.solid, 1);
+  for (const v1::Quantity quantity : quantities) image.Add("", ComponentsOf(quantity));
+  CUMULO_RETURN_IF_ERROR(Paint(0, raster, quantities, mean_density, image));
+  return image;
+}
+
+absl::Status ImageReader::Paint(int first_level, const Raster& raster, const Quantities& quantities,
+                                double mean_density, Image& image) {
+  for (int level = first_level; level <= setup_.finest(); ++level) {
+    const Sampling sampling(raster, *setup_.territories[level]);
+    if (sampling.box().cells() == 0) continue;
+    Image own;
+    own.solid = HostArray<uint8_t>(sampling.box().cells());
+    CUMULO_RETURN_IF_ERROR(
+        Fill(nest_.levels()[level], sampling.box(), quantities, mean_density, own));
+    sampling.ForEachOwned([&](int64_t to, int64_t from) {
+      image.solid[to] = own.solid[from];
+      for (size_t i = 0; i < quantities.size(); ++i) {
+        const int count = own.arrays[i].components;
+        std::copy_n(&own.arrays[i].values[from * count], count,
+                    &image.arrays[i].values[to * count]);
+      }
+    });
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ImageReader::Fill(const Level& level, const CellBox& box, const Quantities& quantities,
+                               double mean_density, Image& image) {
   for (const v1::Quantity quantity : quantities) {
-    ReadQuantity kernel = KernelFor(quantity, mean_density);
-    kernel.box = view.box;
+    ReadQuantity kernel = KernelFor(level, quantity, mean_density);
+    kernel.box = box;
     const std::span<uint8_t> marks = image.arrays.empty() ? image.solid : std::span<uint8_t>();
     Image::Array& array = image.Add(WordOf(*v1::Quantity_descriptor()->FindValueByNumber(quantity)),
                                     kernel.components);
@@ -91,18 +142,20 @@ absl::StatusOr<Image> ImageReader::Read(const View& view,
     Download(kernel, array.values, marks);
   }
   const size_t broken = image.solid.bytes().find(ReadQuantity::kBroken);
-  if (broken == std::string_view::npos) return image;
-  return Diverged(setup_, level_.step(), view.box.CellAt(static_cast<int64_t>(broken)));
+  if (broken == std::string_view::npos) return absl::OkStatus();
+  return Diverged(setup_, nest_.step(),
+                  level.plan().lattice.Center(box.CellAt(static_cast<int64_t>(broken))));
 }
 
-ReadQuantity ImageReader::KernelFor(v1::Quantity quantity, double mean_density) const {
-  const Plan& plan = setup_.plan;
+ReadQuantity ImageReader::KernelFor(const Level& level, v1::Quantity quantity,
+                                    double mean_density) const {
+  const Plan& plan = level.plan();
   ReadQuantity kernel = {};
-  kernel.neighbours = map_.neighbours();
-  kernel.state = level_.state();
-  kernel.previous_state = level_.previous_state();
-  kernel.force = level_.force();
-  kernel.relaxation = level_.relaxation();
+  kernel.neighbours = maps_[level.number()].neighbours();
+  kernel.state = level.state();
+  kernel.previous_state = level.previous_state();
+  kernel.force = level.force();
+  kernel.relaxation = level.relaxation();
   kernel.viscosity = static_cast<float>(plan.viscosity);
   kernel.expected_speed = static_cast<float>(plan.timing.expected_speed);
   kernel.flat = plan.lattice.dimensions == 2;

@@ -1,34 +1,48 @@
 #pragma once
 
+#include <deque>
+
 #include "common/plan/output_plan.h"
 #include "worker/kernels/measure/quantities.h"
 #include "worker/output/image.h"
+#include "worker/solver/blocks.h"
 #include "worker/solver/grid_map.h"
-#include "worker/solver/level.h"
+#include "worker/solver/nest.h"
 
 namespace cumulo {
 
-// A view's image with no arrays, and no solids marked yet.
-Image BlankImage(const Setup& setup, const View& view);
+// A block's image with no arrays, and no solids marked yet.
+Image BlankImage(const Setup& setup, const Block& block);
 
-// Works out quantities on the device, and brings back those of the cells that are asked for.
+// Works out quantities on the device, and brings back those of the cells that are asked for. It
+// reads the flow as it stands. `mean_density` is the excess density that counts as no pressure. A
+// flow that has diverged is OutOfRange.
 class ImageReader {
  public:
-  ImageReader(Device& device, const Setup& setup, const Level& level);
+  using Quantities = std::vector<v1::Quantity>;
 
-  // The flow as it stands. `mean_density` is the excess density that counts as no pressure. It is
-  // OutOfRange if the flow has diverged.
-  absl::StatusOr<Image> Read(const View& view, const std::vector<v1::Quantity>& quantities,
+  ImageReader(Device& device, const Setup& setup, const Nest& nest);
+
+  // The coarsest level's hidden cells get their values from the finer levels.
+  absl::StatusOr<Image> Read(const Block& block, const Quantities& quantities, double mean_density);
+  // Each cell from the level that owns its centre. The image has only its arrays and solids.
+  absl::StatusOr<Image> Read(const Raster& raster, const Quantities& quantities,
                              double mean_density);
 
  private:
-  ReadQuantity KernelFor(v1::Quantity quantity, double mean_density) const;
+  // Adds the arrays to an image of the box.
+  absl::Status Fill(const Level& level, const CellBox& box, const Quantities& quantities,
+                    double mean_density, Image& image);
+  absl::Status Paint(int first_level, const Raster& raster, const Quantities& quantities,
+                     double mean_density, Image& image);
+  ReadQuantity KernelFor(const Level& level, v1::Quantity quantity, double mean_density) const;
   void Download(ReadQuantity kernel, std::span<float> values, std::span<uint8_t> marks);
 
   Device& device_;
   const Setup& setup_;
-  const Level& level_;
-  GridMap map_;
+  const Nest& nest_;
+  // By level.
+  std::deque<GridMap> maps_;
   // A box crosses the bus in parts of this size.
   Buffer<float> values_;
   Buffer<ReadQuantity::Mark> marks_;

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "worker/solver/fields.h"
 #include "worker/solver/start_up.h"
 #include "worker/solver/transfer.h"
 
@@ -14,9 +15,11 @@ namespace {
 // needs its own copy.
 class InitialFlow {
  public:
-  static absl::StatusOr<InitialFlow> Of(const Setup& setup) {
+  static absl::StatusOr<InitialFlow> Of(const Setup& setup, const EarlierFlow* solved) {
     const v1::Case& spec = setup.resolved;
     InitialFlow flow;
+    flow.solved_ = solved;
+    if (solved != nullptr) flow.base_pressure_ = setup.plan.units.pressure_offset;
     CUMULO_ASSIGN_OR_RETURN(
         flow.velocity_,
         VectorFormula::Parse(spec.initial().velocity(), spec.parameters(), "initial.velocity"));
@@ -33,6 +36,7 @@ class InitialFlow {
     EarlierFlow::Value value = earlier_ != nullptr
                                    ? earlier_->At(point)
                                    : EarlierFlow::Value{velocity_(point), pressure_(point)};
+    if (solved_ != nullptr) value.pressure = solved_->At(point).pressure;
     value.pressure -= base_pressure_;
     return value;
   }
@@ -40,16 +44,18 @@ class InitialFlow {
  private:
   // The earlier flow's mean pressure where this case's outlets are, or 0 if it has none.
   static double PressureAtOutlets(const Setup& setup) {
-    const LinkTables& links = setup.links;
     double sum = 0;
     double count = 0;
-    for (size_t i = 0; i < links.patch_cells.size(); ++i) {
-      if (links.patch_tiles[i / kTileCells].rule != Rule::kOutlet || links.patch_cells[i] == 0)
-        continue;
-      sum += setup.earlier_flow
-                 ->At(setup.plan.lattice.Center(setup.grid->CellOf(links.patch_cells[i])))
-                 .pressure;
-      ++count;
+    for (const LevelSetup& level : setup.levels) {
+      const Lattice& lattice = level.plan.lattice;
+      for (size_t i = 0; i < level.links.patch_cells.size(); ++i) {
+        const CellId id = level.links.patch_cells[i];
+        if (level.links.patch_tiles[i / kTileCells].rule != Rule::kOutlet || !level.grid->Owns(id))
+          continue;
+        sum += lattice.area_share() *
+               setup.earlier_flow->At(lattice.Center(level.grid->CellOf(id))).pressure;
+        count += lattice.area_share();
+      }
     }
     return count == 0 ? 0 : sum / count;
   }
@@ -57,19 +63,17 @@ class InitialFlow {
   VectorFormula velocity_;
   Formula pressure_;
   const EarlierFlow* earlier_ = nullptr;
+  const EarlierFlow* solved_ = nullptr;
   double base_pressure_ = 0;
 };
 
-}  // namespace
-
-absl::Status WriteEquilibrium(Device& device, const Setup& setup, Level& level) {
-  const Lattice& lattice = setup.plan.lattice;
-  const Units& units = setup.plan.units;
-  CUMULO_ASSIGN_OR_RETURN(InitialFlow initial, InitialFlow::Of(setup));
+absl::Status WriteLevel(Device& device, InitialFlow& initial, Level& level) {
+  const Lattice& lattice = level.plan().lattice;
+  const Units& units = level.plan().units;
   tbb::enumerable_thread_specific<InitialFlow> copies(initial);
 
   const CellBox box = {{}, lattice.size};
-  Transfer transfer(device, *setup.grid, box);
+  Transfer transfer(device, level.grid(), box);
   FirstFault fault;
   while (!fault && transfer.Next()) {
     transfer.InParallel([&](int64_t begin, int64_t end) {
@@ -96,13 +100,38 @@ absl::Status WriteEquilibrium(Device& device, const Setup& setup, Level& level) 
       lattice.dimensions);
 }
 
-absl::Status Initialize(Device& device, const Setup& setup, Level& level, v1::Monitors* monitors) {
+absl::StatusOr<EarlierFlow> SolveUnrefined(Device& device, const Setup& unrefined,
+                                           v1::Monitors* monitors) {
+  Nest nest(device, unrefined);
+  CUMULO_RETURN_IF_ERROR(Initialize(device, unrefined, nest, monitors));
+  const Lattice& lattice = unrefined.plan.lattice;
+  CUMULO_ASSIGN_OR_RETURN(Field field,
+                          ReadField(device, unrefined, nest, {lattice, {{}, lattice.size}}, 0));
+  return EarlierFlow::Of(std::move(field), lattice);
+}
+
+}  // namespace
+
+absl::Status WriteEquilibrium(Device& device, const Setup& setup, Nest& nest,
+                              const EarlierFlow* solved) {
+  CUMULO_ASSIGN_OR_RETURN(InitialFlow initial, InitialFlow::Of(setup, solved));
+  for (Level& level : nest.levels()) CUMULO_RETURN_IF_ERROR(WriteLevel(device, initial, level));
+  return absl::OkStatus();
+}
+
+absl::Status Initialize(Device& device, const Setup& setup, Nest& nest, v1::Monitors* monitors) {
   const v1::Case& spec = setup.resolved;
   if (!spec.has_initial() && UniformAcceleration(spec) == Vec3{}) return absl::OkStatus();
-  CUMULO_RETURN_IF_ERROR(WriteEquilibrium(device, setup, level));
+  std::optional<EarlierFlow> solved;
+  if (setup.unrefined) {
+    CUMULO_ASSIGN_OR_RETURN(solved, SolveUnrefined(device, *setup.unrefined, monitors));
+  }
+  CUMULO_RETURN_IF_ERROR(WriteEquilibrium(device, setup, nest, solved ? &*solved : nullptr));
   if (!spec.has_initial()) return absl::OkStatus();
-  const std::optional<v1::PressureSolve> solve = CompleteStart(device, setup, level);
-  if (solve && monitors != nullptr) {
+  for (Level& level : nest.levels()) {
+    const std::optional<v1::PressureSolve> solve =
+        CompleteStart(device, setup, level, !solved && IsSolve(spec.initial().pressure()));
+    if (!solve || monitors == nullptr) continue;
     monitors->set_pressure_residual(solve->residual());
     monitors->set_pressure_iterations(solve->iterations());
   }

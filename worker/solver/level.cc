@@ -5,47 +5,39 @@
 namespace cumulo {
 namespace {
 
-// Enough that starting a recording costs little beside its steps.
-constexpr int64_t kMostRecordedSteps = 64;
-
-Buffer<std::byte> MakeState(Device& device, const Setup& setup) {
-  const size_t cells = setup.grid->slots() * setup.grid->shape().cells();
-  return {device, cells * setup.plan.format.cell_bytes()};
+Buffer<std::byte> MakeState(Device& device, const LevelSetup& level) {
+  const size_t cells = level.grid->slots() * level.grid->shape().cells();
+  return {device, cells * level.plan.format.cell_bytes()};
 }
 
 }  // namespace
 
-Level::Level(Device& device, const Setup& setup)
+Level::Level(Device& device, const Setup& setup, const LevelSetup& own, const Level* coarsest)
     : device_(device),
-      format_(setup.plan.format),
-      states_{MakeState(device, setup), MakeState(device, setup)},
-      runs_(device, setup.grid->runs()),
-      slots_(device, setup.grid->run_slots()),
-      fluid_(device, setup.grid->fluid()),
-      bricks_{.shape = setup.grid->shape(),
+      setup_(own),
+      states_{MakeState(device, own), MakeState(device, own)},
+      runs_(device, grid().runs()),
+      slots_(device, grid().run_slots()),
+      fluid_(device, grid().fluid()),
+      owned_(device, setup.finest() == 0 ? std::vector<uint32_t>() : grid().owned()),
+      bricks_{.shape = grid().shape(),
               .runs = runs_.data(),
               .slots = slots_.data(),
-              .slots_a_run = setup.grid->slots_a_run(),
+              .slots_a_run = grid().slots_a_run(),
               .fluid = fluid_.data(),
-              .flat = setup.grid->flat()},
-      boundaries_(device, setup),
-      layers_(device, setup),
-      collision_(device, setup),
-      force_(MakeBodyForce(setup)),
-      forcing_(device, setup),
+              .flat = grid().flat()},
+      from_coarser_(device, own.from_coarser),
+      from_finer_(device, own.from_finer),
+      boundaries_(device, setup, own, coarsest == nullptr ? nullptr : &coarsest->boundaries_),
+      layers_(device, setup, own),
+      collision_(device, own),
+      force_(MakeBodyForce(setup.resolved, plan())),
+      forcing_(device, setup, own, coarsest == nullptr ? nullptr : &coarsest->forcing_),
       clock_(device, 1) {}
 
-void Level::Advance(int64_t steps) {
-  while (steps > 0) {
-    const int64_t count = std::min({steps, kMostRecordedSteps, Prepare()});
-    clock_start_ = step_;
-    device_.Launch(SetClock{.start = clock_.data(), .step = clock_start_});
-    Device::Recording& recording = recordings_[{count, step_ % 2}];
-    if (!recording) recording = device_.Record([&] { LaunchSteps(count, nullptr, {}); });
-    recording();
-    step_ += count;
-    steps -= count;
-  }
+void Level::SetClock() {
+  clock_start_ = step_;
+  device_.Launch(cumulo::SetClock{.start = clock_.data(), .step = clock_start_});
 }
 
 void Level::Clear() {
@@ -69,26 +61,51 @@ ReadFlow Level::Read(const Buffer<CellId>& cells, int64_t count, Buffer<Flow<flo
   return {count, count * ReadFlow::kBytesACell, state(), force_, cells.data(), flows.data()};
 }
 
-void Level::Step(PatchTotals* totals, const ForcingTotals& forcing) {
-  Prepare();
-  LaunchSteps(1, totals, forcing);
-  ++step_;
+SumMonitors Level::Monitor(MonitorTotals* totals) const {
+  return {.items = grid().slots(),
+          .bytes = grid().slots() * grid().shape().cells() * int64_t{sizeof(Flow<float>)},
+          .bricks = owned_bricks(),
+          .state = state(),
+          .force = force_,
+          .inverse_expected_speed = 1 / static_cast<float>(plan().timing.expected_speed),
+          .totals = totals};
+}
+
+BrickView Level::owned_bricks() const {
+  BrickView owned = bricks_;
+  if (owned_.size() > 0) owned.fluid = owned_.data();
+  return owned;
 }
 
 int64_t Level::Prepare() {
   return std::min(boundaries_.PrepareFrom(step_), forcing_.PrepareFrom(step_));
 }
 
-void Level::LaunchSteps(int64_t count, PatchTotals* totals, const ForcingTotals& forcing) {
-  // The collision's gradients are those of the state between the halves of the forcing.
-  const bool joins_halves = collision_.bytes() == 0 && format_.precision != Precision::kDouble;
-  for (int64_t step = step_; step < step_ + count; ++step) {
-    if (step == step_ || !joins_halves) forcing_.SecondHalves(StateAt(step), ClockAt(step));
-    LaunchSweep(step, totals);
-    forcing_.FirstHalves(StateAt(step + 1), ClockAt(step), forcing,
-                         joins_halves && step + 1 < step_ + count);
-    collision_.Refresh(bricks_, StateAt(step + 1), force_, step + 1);
-  }
+// The collision's gradients are those of the state between the halves.
+bool Level::JoinsHalves() const {
+  return collision_.bytes() == 0 && plan().format.precision != Precision::kDouble;
+}
+
+void Level::LaunchStep(int64_t step, const StepTotals& totals, bool joined_to_last,
+                       bool joined_to_next) {
+  if (!joined_to_last) forcing_.SecondHalves(StateAt(step), ClockAt(step));
+  LaunchSweep(step, totals.patches);
+  forcing_.FirstHalves(StateAt(step + 1), ClockAt(step), totals.forcing, joined_to_next);
+}
+
+void Level::FillFrom(const Level& other, int64_t step) const {
+  const bool finer = other.number() > number();
+  const auto& [seam, cells, shifts] = finer ? from_finer_ : from_coarser_;
+  if (seam.tiles() == 0) return;
+  device_.Launch(FillCells{
+      .items = seam.tiles(),
+      .bytes = static_cast<int64_t>(seam.bytes() + cells.size() * plan().format.cell_bytes()),
+      .from = other.ViewAt(finer ? 2 * step : step / 2),
+      .to = ViewAt(step),
+      .corners = seam.corners,
+      .targets = seam.targets,
+      .cells = cells.data(),
+      .shifts = shifts.data()});
 }
 
 void Level::LaunchSweep(int64_t step, PatchTotals* totals) {
@@ -103,7 +120,7 @@ void Level::LaunchSweep(int64_t step, PatchTotals* totals) {
                        .clock = ClockAt(step),
                        .beside_previous = boundaries_.gathers()};
   boundaries_.Gather(sweep, step, totals);
-  device_.Launch(sweep);
+  if (sweep.items > 0) device_.Launch(sweep);
   boundaries_.Apply(sweep, step, totals);
   layers_.Absorb(sweep);
 }

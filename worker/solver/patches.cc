@@ -17,8 +17,8 @@ constexpr double kShortMemory = 0.25;
 
 class PatchMaker {
  public:
-  explicit PatchMaker(const Setup& setup)
-      : setup_(setup), plan_(setup.plan), spec_(setup.resolved) {
+  PatchMaker(const Setup& setup, const LevelSetup& level)
+      : setup_(setup), level_(level), plan_(level.plan), spec_(setup.resolved) {
     tables_.patches.resize(setup.surfaces.size());
     tables_.controls.resize(setup.surfaces.size());
     tables_.first_states.resize(setup.surfaces.size());
@@ -36,7 +36,7 @@ class PatchMaker {
       if (rule == Rule::kWall) control.kind = Control::kBalance;
       if (rule == Rule::kInlet) MakeInlet(patch);
       if (rule == Rule::kOutlet) MakeOutlet(patch);
-      if (setup_.conditions[patch].driven) AddDrive(patch);
+      if (level_.conditions[patch].driven) AddDrive(patch);
       if (rule == Rule::kInlet || rule == Rule::kOutlet) open_.push_back(patch);
     }
     ListOpenPatches();
@@ -51,12 +51,12 @@ class PatchMaker {
     const Surface& surface = setup_.surfaces[index];
     Patch& patch = tables_.patches[index];
     patch.account = surface.is_part() ? kFaces + surface.body : index;
-    patch.law = setup_.conditions[index].law;
+    patch.law = level_.conditions[index].law;
     const double resolved = kResolvedCellReynolds * plan_.viscosity / plan_.timing.expected_speed;
     patch.viscous_share = static_cast<float>(std::min(1., resolved * resolved));
     Control& control = tables_.controls[patch.account];
-    control.weight += static_cast<float>(setup_.links.patch_sizes[index].weight);
-    control.cells += static_cast<float>(setup_.links.patch_sizes[index].cells);
+    control.weight += static_cast<float>(setup_.patch_sizes[index].weight);
+    control.cells += static_cast<float>(setup_.patch_sizes[index].cells);
   }
 
   void ListOpenPatches() {
@@ -68,6 +68,8 @@ class PatchMaker {
       tables_.open.push_back({patch, control.kind == Control::kPressure,
                               control.kind == Control::kAbsorb ? control.weight : 0});
       if (control.kind == Control::kPressure) outlet_weight += control.weight;
+      tables_.open_on_finer |=
+          level_.links.patch_sizes[patch].cells < setup_.patch_sizes[patch].cells;
     }
     if (outlet_weight > 0) tables_.per_outlet_area = 1 / (6 * outlet_weight);
   }
@@ -90,7 +92,7 @@ class PatchMaker {
   void MakeInlet(int patch) {
     const v1::Inlet& inlet = setup_.surfaces[patch].boundary.inlet();
     Control& control = tables_.controls[patch];
-    control.flow = setup_.links.patch_sizes[patch].inflow;
+    control.flow = setup_.patch_sizes[patch].inflow;
     const bool starts_with_sound = spec_.initial().pressure().has_string_value() &&
                                    !IsSolve(spec_.initial().pressure()) && !inlet.has_modulation();
     if (inlet.has_turbulence() || (Sealed() && control.flow != 0)) {
@@ -104,7 +106,7 @@ class PatchMaker {
   }
 
   void AddDrive(int patch) {
-    const Condition& condition = setup_.conditions[patch];
+    const Condition& condition = level_.conditions[patch];
     const Control& control = tables_.controls[patch];
     const Signal factor = control.signal < 0 ? Signal{[](int64_t /*step*/) { return 1.; }, 0}
                                              : tables_.signals[control.signal];
@@ -118,13 +120,13 @@ class PatchMaker {
                                 : Lagging(factor, condition.duct->inertia()[mode - 1], plan_));
     }
     if (condition.port.boundary.inlet().has_turbulence()) {
-      const double area =
-          condition.port.area * plan_.lattice.cell_size / plan_.lattice.cell_volume();
-      std::ranges::copy(MakeEddies(plan_, condition.port, control.flow / area),
+      const double speed = control.flow * setup_.plan.units.flow_rate() / condition.port.area;
+      std::ranges::copy(MakeEddies(setup_.plan, condition.port, speed / plan_.units.velocity(),
+                                   plan_.lattice.level),
                         std::back_inserter(tables_.waves));
       driven.waves = static_cast<int>(tables_.waves.size()) - driven.first_wave;
     }
-    for (const PatchTile& tile : setup_.links.patch_tiles) {
+    for (const PatchTile& tile : level_.links.patch_tiles) {
       driven.tile = tile;
       if (tables_.patches[tile.patch].account == patch) tables_.driven_tiles.push_back(driven);
     }
@@ -230,6 +232,7 @@ class PatchMaker {
   }
 
   const Setup& setup_;
+  const LevelSetup& level_;
   const Plan& plan_;
   const v1::Case& spec_;
   PatchTables tables_;
@@ -238,9 +241,13 @@ class PatchMaker {
 
 }  // namespace
 
-PatchTables MakePatchTables(const Setup& setup) { return PatchMaker(setup).Make(); }
+PatchTables MakePatchTables(const Setup& setup, const LevelSetup& level) {
+  return PatchMaker(setup, level).Make();
+}
 
-double CrossingSteps(const Plan& plan) { return std::ranges::max(plan.lattice.size) / kSoundSpeed; }
+double CrossingSteps(const Plan& plan) {
+  return std::ranges::max(plan.lattice.across) / kSoundSpeed;
+}
 
 int64_t StartedStep(const Plan& plan) {
   const bool ramps = plan.timing.ramp_steps > 0 && plan.drivers.peak_inflow > 0;

@@ -18,13 +18,16 @@ struct PatchTables {
   std::vector<OpenPatch> open;
   float per_outlet_area = 0;
   bool has_windkessel = false;
+  // Whether any of them has cells on a finer level than the coarsest.
+  bool open_on_finer = false;
 
   std::vector<Signal> signals;
   std::vector<DrivenTile> driven_tiles;
   std::vector<Wave> waves;
 };
 
-PatchTables MakePatchTables(const Setup& setup);
+// The controls and the states of the coarsest level serve all.
+PatchTables MakePatchTables(const Setup& setup, const LevelSetup& level);
 
 // The steps that sound takes to cross the domain, and the step by which a smooth start is over.
 double CrossingSteps(const Plan& plan);

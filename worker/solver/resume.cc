@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "common/case/check.h"
+#include "common/limits.h"
 #include "common/plan/scheme.h"
 #include "worker/kernels/lattice/state.h"
 
@@ -34,7 +35,7 @@ bool SameFlow(const v1::Case& a, const v1::Case& b) {
 template <class Scalar>
 Conserved<float> ConservedIn(std::string_view cell) {
   Conserved<Scalar> words;
-  std::memcpy(&words, cell.data(), sizeof words);
+  cell.copy(reinterpret_cast<char*>(&words), sizeof words);
   return Convert<float, kConservedWords>(words);
 }
 
@@ -50,9 +51,14 @@ checkpoint::Run DescribeRun(const v1::Case& spec, const Setup& setup) {
   run.set_timing_steps(plan.timing.steps);
   run.set_expected_speed(plan.timing.expected_speed);
   run.set_ramp_steps(plan.timing.ramp_steps);
-  for (int axis = 0; axis < 3; ++axis) {
-    run.add_size(plan.lattice.size[axis]);
-    run.add_origin(plan.lattice.origin[axis]);
+  for (const LevelSetup& level : setup.levels) {
+    const Lattice& lattice = level.plan.lattice;
+    checkpoint::Box& box = *run.add_levels();
+    for (int axis = 0; axis < 3; ++axis) {
+      box.add_size(lattice.size[axis]);
+      box.add_origin(lattice.origin[axis]);
+    }
+    box.set_cell_size(lattice.cell_size);
   }
   run.set_words_a_cell(plan.format.cell_bytes() / 4);
   return run;
@@ -60,8 +66,12 @@ checkpoint::Run DescribeRun(const v1::Case& spec, const Setup& setup) {
 
 absl::StatusOr<checkpoint::Run> ReadRun(const CheckpointReader& reader) {
   CUMULO_ASSIGN_OR_RETURN(checkpoint::Run run, reader.Read<checkpoint::Run>("run"));
-  const bool sizes_fit = run.size_size() == 3 && std::ranges::min(run.size()) > 0 &&
-                         1. * run.size(0) * run.size(1) * run.size(2) < 1e13;
+  const auto fits = [](const checkpoint::Box& box) {
+    return box.size_size() == 3 && std::ranges::min(box.size()) > 0 &&
+           1. * box.size(0) * box.size(1) * box.size(2) < 1e13 && IsPositive(box.cell_size());
+  };
+  const bool sizes_fit = run.levels_size() > 0 && run.levels_size() <= kFinestLevel + 1 &&
+                         std::ranges::all_of(run.levels(), fits);
   if (!sizes_fit || run.step() < 0 || run.timing_steps() <= 0 || run.sample_interval() < 2 ||
       run.words_a_cell() != FormatOf(run.case_().solver()).cell_bytes() / 4 ||
       !IsPositive(run.timing_seconds()) || !IsPositive(run.expected_speed()) ||
@@ -76,20 +86,28 @@ absl::StatusOr<Timing> TimingToResume(const checkpoint::Run& run, const v1::Case
   return Timing{run.timing_seconds(), run.timing_steps(), run.expected_speed(), run.ramp_steps()};
 }
 
-absl::StatusOr<Field> FieldOf(const CheckpointReader& reader) {
-  CUMULO_ASSIGN_OR_RETURN(const checkpoint::Run run, ReadRun(reader));
+std::string SectionOf(int level, const std::string& name) {
+  return level == 0 ? name : absl::StrCat("level ", level, "/", name);
+}
+
+namespace {
+
+absl::StatusOr<Field> FieldOf(const CheckpointReader& reader, const checkpoint::Run& run,
+                              int level) {
   const v1::Case& spec = run.case_();
-  const Units units = {.length = spec.domain().cell_size(),
-                       .time = run.timing_seconds() / static_cast<double>(run.timing_steps()),
-                       .density = spec.fluid().density()};
+  const checkpoint::Box& box = run.levels(level);
+  const Units units = {
+      .length = box.cell_size(),
+      .time = std::ldexp(run.timing_seconds() / static_cast<double>(run.timing_steps()), -level),
+      .density = spec.fluid().density()};
   Field field;
   field.dimensions = Dimensions(spec);
-  field.size = {run.size(0), run.size(1), run.size(2)};
-  field.origin = Vec3::From(run.origin());
+  field.size = {box.size(0), box.size(1), box.size(2)};
+  field.origin = Vec3::From(box.origin());
   field.cell_size = units.length;
   CUMULO_ASSIGN_OR_RETURN(const std::string_view fluid,
-                          reader.Section("fluid", (field.cells() + 7) / 8));
-  CUMULO_ASSIGN_OR_RETURN(std::string_view states, reader.Section("state"));
+                          reader.Section(SectionOf(level, "fluid"), (field.cells() + 7) / 8));
+  CUMULO_ASSIGN_OR_RETURN(std::string_view states, reader.Section(SectionOf(level, "state")));
 
   BodyForce force;
   const Vec3 acceleration = UniformAcceleration(spec) / units.acceleration();
@@ -110,6 +128,17 @@ absl::StatusOr<Field> FieldOf(const CheckpointReader& reader) {
     field.pressure.push_back(static_cast<float>(units.Pressure(flow.excess_density)));
   }
   return field;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Field>> FieldsOf(const CheckpointReader& reader) {
+  CUMULO_ASSIGN_OR_RETURN(const checkpoint::Run run, ReadRun(reader));
+  std::vector<Field> fields;
+  for (int level = 0; level < run.levels_size(); ++level) {
+    CUMULO_ASSIGN_OR_RETURN(fields.emplace_back(), FieldOf(reader, run, level));
+  }
+  return fields;
 }
 
 }  // namespace cumulo

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "worker/output/field.h"
 #include "worker/solver/checkpoint.pb.h"
 #include "worker/solver/checkpoint_file.h"
@@ -17,7 +19,10 @@ absl::StatusOr<checkpoint::Run> ReadRun(const CheckpointReader& reader);
 // more than its name, time and output.
 absl::StatusOr<Timing> TimingToResume(const checkpoint::Run& run, const v1::Case& spec);
 
-// The flow in a checkpoint, of any case. Its pressure is short of a constant.
-absl::StatusOr<Field> FieldOf(const CheckpointReader& reader);
+// The name of one of a level's sections.
+std::string SectionOf(int level, const std::string& name);
+
+// The flow in a checkpoint, of any case, by level. Its pressure is short of a constant.
+absl::StatusOr<std::vector<Field>> FieldsOf(const CheckpointReader& reader);
 
 }  // namespace cumulo

@@ -24,30 +24,6 @@ void SetForce(Message& message, const Vec3& force) {
   message.set_force_z(force.z);
 }
 
-void ReadMonitors(const MonitorTotals& totals, const Setup& setup, Reading& reading) {
-  const Plan& plan = setup.plan;
-  const auto cells = static_cast<double>(setup.grid->fluid_cells());
-  const double speed = static_cast<float>(plan.timing.expected_speed) * plan.units.velocity();
-  const double excess = Signed(totals.excess_density) / MonitorTotals::kUnitsOfDensity;
-  reading.top_speed_squared = std::bit_cast<float>(static_cast<uint32_t>(totals.fastest >> 32));
-  reading.fastest_cell = setup.grid->CellOf(static_cast<CellId>(totals.fastest));
-  reading.mean_density = plan.drivers.open() ? 0 : excess / cells;
-
-  Vec3 mean;
-  for (int axis = 0; axis < plan.lattice.dimensions; ++axis) {
-    mean[axis] = speed * Signed(totals.velocity[axis]) / MonitorTotals::kUnitsOfSpeed /
-                 static_cast<double>(plan.lattice.cells());
-  }
-  v1::Monitors& monitors = *reading.sample.mutable_monitors();
-  monitors.set_kinetic_energy(speed * speed / 2 * Signed(totals.speed_squared) /
-                              MonitorTotals::kUnitsOfSpeed / cells);
-  monitors.set_mass((cells + excess) * plan.units.mass());
-  monitors.set_max_speed(std::sqrt(reading.top_speed_squared) * plan.units.velocity());
-  monitors.set_mean_velocity_x(mean.x);
-  monitors.set_mean_velocity_y(mean.y);
-  monitors.set_mean_velocity_z(mean.z);
-}
-
 void ReadProbe(int index, const Flow<float>& flow, const Setup& setup, Reading& reading) {
   const Units& units = setup.plan.units;
   const Vec3 velocity =
@@ -62,58 +38,76 @@ void ReadProbe(int index, const Flow<float>& flow, const Setup& setup, Reading& 
 
 }  // namespace
 
-Sampler::Sampler(Device& device, const Setup& setup, Level& level)
+Sampler::Sampler(Device& device, const Setup& setup, Nest& nest)
     : device_(device),
       setup_(setup),
-      level_(level),
-      first_probe_cell_(device, setup.gauges.probes.first),
-      probe_cells_(device, setup.gauges.probes.cells),
-      section_of_tile_(device, setup.gauges.sections.section_of_tile),
-      section_cells_(device, setup.gauges.sections.cells),
+      nest_(nest),
       sections_offset_(sizeof(MonitorTotals) + setup.surfaces.size() * sizeof(PatchTotals)),
       forcing_offset_(sections_offset_ +
-                      setup.gauges.sections.areas.size() * sizeof(SectionTotals)),
+                      setup.levels[0].gauges.sections.areas.size() * sizeof(SectionTotals)),
       probes_offset_(forcing_offset_ + ForcingTotals::Bytes(setup)),
-      row_bytes_(probes_offset_ + setup.gauges.probes.size() * sizeof(Flow<float>)),
+      part_bytes_(probes_offset_ + setup.resolved.probes_size() * sizeof(Flow<float>)),
+      row_bytes_(part_bytes_ * setup.levels.size()),
       capacity_(static_cast<int>(std::max<size_t>(2, kBatchBytes / row_bytes_))),
       memory_(device, capacity_ * row_bytes_),
-      readback_(device.MakeReadback(memory_.bytes())) {}
-
-void Sampler::Measure(int steps, absl::FunctionRef<void()> after_each_step) {
-  std::byte* row = memory_.data() + rows_.size() * row_bytes_;
-  for (int i = 0; i < steps; ++i) {
-    level_.Step(reinterpret_cast<PatchTotals*>(row + sizeof(MonitorTotals)),
-                ForcingTotals::At(row + forcing_offset_, setup_));
-    AddToSections(row);
-    after_each_step();
+      readback_(device.MakeReadback(memory_.bytes())) {
+  for (const LevelSetup& level : setup.levels) {
+    const Gauges& gauges = level.gauges;
+    tables_.push_back({Buffer(device, gauges.probes.first), Buffer(device, gauges.probes.cells),
+                       Buffer(device, gauges.sections.section_of_tile),
+                       Buffer(device, gauges.sections.cells)});
   }
-  rows_.push_back({level_.step(), steps});
-
-  device_.Launch(SumMonitors{
-      .items = setup_.grid->slots(),
-      .bytes = setup_.grid->slots() * setup_.grid->shape().cells() * int64_t{sizeof(Flow<float>)},
-      .bricks = level_.bricks(),
-      .state = level_.state(),
-      .force = level_.force(),
-      .inverse_expected_speed = 1 / static_cast<float>(setup_.plan.timing.expected_speed),
-      .totals = reinterpret_cast<MonitorTotals*>(row)});
-  if (probe_cells_.size() == 0) return;
-  device_.Launch(SampleProbes{
-      .items = static_cast<int64_t>(setup_.gauges.probes.size()),
-      .bytes = static_cast<int64_t>(probe_cells_.size()) * ReadFlow::kBytesACell,
-      .flow = {level_.state(), level_.force(), first_probe_cell_.data(), probe_cells_.data()},
-      .samples = reinterpret_cast<Flow<float>*>(row + probes_offset_)});
 }
 
-void Sampler::AddToSections(std::byte* row) {
-  if (section_cells_.size() == 0) return;
-  device_.Launch(SumSections{.items = static_cast<int64_t>(section_of_tile_.size()),
-                             .bytes = static_cast<int64_t>(2 * section_cells_.bytes()),
-                             .state = level_.state(),
-                             .force = level_.force(),
-                             .section_of_tile = section_of_tile_.data(),
-                             .cells = section_cells_.data(),
-                             .totals = reinterpret_cast<SectionTotals*>(row + sections_offset_)});
+std::vector<Sampler::Part> Sampler::PartsAt(const std::byte* row) const {
+  std::vector<Part> parts;
+  for (auto* at = const_cast<std::byte*>(row); at < row + row_bytes_; at += part_bytes_) {
+    parts.push_back({reinterpret_cast<MonitorTotals*>(at),
+                     reinterpret_cast<PatchTotals*>(at + sizeof(MonitorTotals)),
+                     reinterpret_cast<SectionTotals*>(at + sections_offset_),
+                     ForcingTotals::At(at + forcing_offset_, setup_),
+                     reinterpret_cast<Flow<float>*>(at + probes_offset_)});
+  }
+  return parts;
+}
+
+void Sampler::Measure(int steps, absl::FunctionRef<void()> after_each_step) {
+  const std::vector<Part> parts = PartsAt(memory_.data() + rows_.size() * row_bytes_);
+  std::vector<StepTotals> totals(parts.size());
+  for (size_t i = 0; i < parts.size(); ++i) totals[i] = {parts[i].patches, parts[i].forcing};
+  for (int i = 0; i < steps; ++i) {
+    nest_.Step(totals);
+    for (const Level& level : nest_.levels()) AddToSections(level, parts[level.number()]);
+    after_each_step();
+  }
+  rows_.push_back({nest_.step(), steps});
+  for (const Level& level : nest_.levels()) {
+    device_.Launch(level.Monitor(parts[level.number()].monitors));
+    SampleProbes(level, parts[level.number()]);
+  }
+}
+
+void Sampler::AddToSections(const Level& level, const Part& part) {
+  const Tables& tables = tables_[level.number()];
+  if (tables.section_cells.size() == 0) return;
+  device_.Launch(SumSections{.items = static_cast<int64_t>(tables.section_of_tile.size()),
+                             .bytes = static_cast<int64_t>(2 * tables.section_cells.bytes()),
+                             .state = level.state(),
+                             .force = level.force(),
+                             .section_of_tile = tables.section_of_tile.data(),
+                             .cells = tables.section_cells.data(),
+                             .totals = part.sections});
+}
+
+void Sampler::SampleProbes(const Level& level, const Part& part) {
+  const Tables& tables = tables_[level.number()];
+  if (tables.probe_cells.size() == 0) return;
+  device_.Launch(cumulo::SampleProbes{
+      .items = setup_.resolved.probes_size(),
+      .bytes = static_cast<int64_t>(tables.probe_cells.size()) * ReadFlow::kBytesACell,
+      .flow = {level.state(), level.force(), tables.first_probe_cell.data(),
+               tables.probe_cells.data()},
+      .samples = part.probes});
 }
 
 void Sampler::Send() {
@@ -124,66 +118,99 @@ void Sampler::Send() {
 std::vector<Reading> Sampler::Receive() {
   const std::byte* bytes = readback_->Wait();
   std::vector<Reading> readings(rows_.size());
-  for (size_t i = 0; i < rows_.size(); ++i) readings[i] = Read(rows_[i], bytes + i * row_bytes_);
+  for (size_t i = 0; i < rows_.size(); ++i)
+    readings[i] = Read(rows_[i], PartsAt(bytes + i * row_bytes_));
   rows_.clear();
   return readings;
 }
 
-Reading Sampler::Read(const Row& row, const std::byte* bytes) const {
+Reading Sampler::Read(const Row& row, const std::vector<Part>& parts) const {
   Reading reading = {};
   reading.sample.set_step(row.step);
   reading.sample.set_time(setup_.plan.TimeOf(row.step));
-  ReadMonitors(*reinterpret_cast<const MonitorTotals*>(bytes), setup_, reading);
-  const auto* totals = reinterpret_cast<const PatchTotals*>(bytes + sizeof(MonitorTotals));
-  reading.mean_density -= level_.boundaries().Read(totals[0], PatchTotals::kDensityOffset) /
-                          std::max(row.measured_steps, 1);
-  const Units& units = setup_.plan.units;
-  reading.sample.set_pressure_level(units.PressureChange(-reading.mean_density));
-  const auto* flows = reinterpret_cast<const Flow<float>*>(bytes + probes_offset_);
-  for (int i = 0; i < setup_.resolved.probes_size(); ++i) ReadProbe(i, flows[i], setup_, reading);
+  ReadMonitors(parts, reading);
+  reading.mean_density -=
+      nest_.levels()[0].boundaries().Read(parts[0].patches[0], PatchTotals::kDensityOffset) /
+      std::max(row.measured_steps, 1);
+  reading.sample.set_pressure_level(setup_.plan.units.PressureChange(-reading.mean_density));
+  for (int i = 0; i < setup_.resolved.probes_size(); ++i) {
+    Flow<float> flow = {};
+    for (const Part& part : parts) AddShare(flow, 1, part.probes[i]);
+    ReadProbe(i, flow, setup_, reading);
+  }
   if (row.measured_steps == 0) return reading;
-
-  // A body's totals take in those of its parts, whose rows come first.
-  std::vector<PatchTotals> of_body(totals + kFaces, totals + kFaces + setup_.volumes.size());
-  for (int patch = 0; patch < static_cast<int>(setup_.surfaces.size()); ++patch) {
-    const Surface& surface = setup_.surfaces[patch];
-    if (surface.is_part()) {
-      for (int i = 0; i < PatchTotals::kQuantities; ++i) {
-        of_body[surface.body].of[i] += totals[patch].of[i];
-      }
-    } else if (!surface.plane || !surface.is_given()) {
-      continue;
-    }
-    ReadPatch(patch, totals[patch], row.measured_steps, reading);
-  }
-  for (int body = 0; body < std::ssize(of_body); ++body) {
-    ReadPatch(kFaces + body, of_body[body], row.measured_steps, reading);
-  }
-  ReadSections(reinterpret_cast<const SectionTotals*>(bytes + sections_offset_), row.measured_steps,
-               reading);
-  ReadForcing(ForcingTotals::At(const_cast<std::byte*>(bytes) + forcing_offset_, setup_),
-              row.measured_steps, setup_, reading.sample);
+  ReadPatches(parts, row.measured_steps, reading);
+  ReadSections(parts, row.measured_steps, reading);
+  std::vector<ForcingTotals> forcing(parts.size());
+  std::ranges::transform(parts, forcing.begin(), &Part::forcing);
+  ReadForcing(forcing, row.measured_steps, setup_, reading.sample);
   return reading;
 }
 
-void Sampler::ReadPatch(int patch, const PatchTotals& totals, int steps, Reading& reading) const {
+void Sampler::ReadMonitors(const std::vector<Part>& parts, Reading& reading) const {
+  const Plan& plan = setup_.plan;
+  double excess = 0, squares = 0;
+  Vec3 mean;
+  for (const Level& level : nest_.levels()) {
+    const MonitorTotals& totals = *parts[level.number()].monitors;
+    const Lattice& lattice = level.plan().lattice;
+    excess +=
+        lattice.volume_share() * Signed(totals.excess_density) / MonitorTotals::kUnitsOfDensity;
+    const double share = lattice.volume_share() / MonitorTotals::kUnitsOfSpeed;
+    squares += share * Signed(totals.speed_squared);
+    for (int axis = 0; axis < lattice.dimensions; ++axis)
+      mean[axis] += share * Signed(totals.velocity[axis]);
+    const auto fastest = std::bit_cast<float>(static_cast<uint32_t>(totals.fastest >> 32));
+    if (fastest < reading.top_speed_squared) continue;
+    reading.top_speed_squared = fastest;
+    reading.fastest_point =
+        lattice.Center(level.grid().CellOf(static_cast<CellId>(totals.fastest)));
+  }
+  const double cells = setup_.fluid_volume;
+  const double speed = static_cast<float>(plan.timing.expected_speed) * plan.units.velocity();
+  reading.mean_density = plan.drivers.open() ? 0 : excess / cells;
+  mean = speed * mean / static_cast<double>(plan.lattice.cells());
+  v1::Monitors& monitors = *reading.sample.mutable_monitors();
+  monitors.set_kinetic_energy(speed * speed / 2 * squares / cells);
+  monitors.set_mass((cells + excess) * plan.units.mass());
+  monitors.set_max_speed(std::sqrt(reading.top_speed_squared) * plan.units.velocity());
+  monitors.set_mean_velocity_x(mean.x);
+  monitors.set_mean_velocity_y(mean.y);
+  monitors.set_mean_velocity_z(mean.z);
+}
+
+void Sampler::ReadPatches(const std::vector<Part>& parts, int steps, Reading& reading) const {
+  std::vector<PatchMeans> means(setup_.surfaces.size());
+  for (int patch = 0; patch < std::ssize(means); ++patch) {
+    const Surface& surface = setup_.surfaces[patch];
+    for (int i = 0; i < PatchTotals::kQuantities; ++i) {
+      for (const Level& level : nest_.levels()) {
+        means[patch][i] += level.boundaries().Read(parts[level.number()].patches[patch], i) / steps;
+      }
+      // A body's totals take in those of its parts, whose rows come first.
+      if (surface.is_part()) means[kFaces + surface.body][i] += means[patch][i];
+    }
+    if (surface.is_part() || (surface.plane && surface.is_given()))
+      ReadPatch(patch, means[patch], reading);
+  }
+  for (int body = 0; body < setup_.resolved.bodies_size(); ++body) {
+    ReadPatch(kFaces + body, means[kFaces + body], reading);
+  }
+}
+
+void Sampler::ReadPatch(int patch, const PatchMeans& means, Reading& reading) const {
   const Units& units = setup_.plan.units;
   const Lattice& lattice = setup_.plan.lattice;
-  const auto mean = [&](int quantity) {
-    return level_.boundaries().Read(totals, quantity) / steps;
-  };
-  const auto vector = [&](int first) {
-    return Vec3{mean(first), mean(first + 1), mean(first + 2)};
-  };
+  const auto vector = [&](int first) { return Vec3::From(std::span(means).subspan(first, 3)); };
   const Surface& surface = setup_.surfaces[patch];
   const Vec3 force = InPlane(units.force() * vector(PatchTotals::kForce), setup_);
 
   if (surface.plane) {
-    const auto cells = static_cast<double>(setup_.links.patch_sizes[patch].cells);
+    const double cells = setup_.patch_sizes[patch].cells;
     v1::BoundarySample& face = *reading.sample.add_boundaries();
     face.set_name(surface.name);
-    face.set_flow_rate(0 - units.flow_rate() * mean(PatchTotals::kMassGain));
-    face.set_pressure(units.Pressure(mean(PatchTotals::kExcessDensity) / std::max(cells, 1.) -
+    face.set_flow_rate(0 - units.flow_rate() * means[PatchTotals::kMassGain]);
+    face.set_pressure(units.Pressure((cells > 0 ? means[PatchTotals::kExcessDensity] / cells : 0) -
                                      reading.mean_density));
     if (surface.rule == Rule::kWall) SetForce(face, force);
     return;
@@ -202,11 +229,19 @@ void Sampler::ReadPatch(int patch, const PatchTotals& totals, int steps, Reading
   ReadRotor(surface, setup_.resolved, body);
 }
 
-void Sampler::ReadSections(const SectionTotals* totals, int steps, Reading& reading) const {
+void Sampler::ReadSections(const std::vector<Part>& parts, int steps, Reading& reading) const {
   const Units& units = setup_.plan.units;
-  const std::vector<double>& areas = setup_.gauges.sections.areas;
-  const auto mean = [&](Total total) { return Signed(total) / SectionTotals::kUnits / steps; };
-  const auto density = [&](int i) { return mean(totals[i].excess_density) / areas[i]; };
+  const size_t count = setup_.levels[0].gauges.sections.areas.size();
+  std::vector<double> areas(count), fluxes(count), densities(count);
+  for (const Level& level : nest_.levels()) {
+    const double share = level.plan().lattice.area_share() / SectionTotals::kUnits / steps;
+    for (size_t i = 0; i < count; ++i) {
+      areas[i] += level.setup().gauges.sections.areas[i];
+      fluxes[i] += share * Signed(parts[level.number()].sections[i].mass_flux);
+      densities[i] += share * Signed(parts[level.number()].sections[i].excess_density);
+    }
+  }
+  const auto density = [&](int i) { return densities[i] / areas[i]; };
   const int own = setup_.resolved.sections_size();
   for (v1::BoundarySample& face : *reading.sample.mutable_boundaries()) {
     const auto index = std::ranges::find(kFaceNames, face.name()) - kFaceNames.begin();
@@ -216,7 +251,7 @@ void Sampler::ReadSections(const SectionTotals* totals, int steps, Reading& read
   for (int i = 0; i < own; ++i) {
     v1::BoundarySample& section = *reading.sample.add_boundaries();
     section.set_name(setup_.resolved.sections(i).name());
-    section.set_flow_rate(units.flow_rate() * mean(totals[i].mass_flux));
+    section.set_flow_rate(units.flow_rate() * fluxes[i]);
     section.set_pressure(units.Pressure(density(i) - reading.mean_density));
   }
 }

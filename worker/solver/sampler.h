@@ -7,7 +7,7 @@
 
 #include "cumulo/v1/sample.pb.h"
 #include "worker/kernels/measure/monitors.h"
-#include "worker/solver/level.h"
+#include "worker/solver/nest.h"
 
 namespace cumulo {
 
@@ -16,7 +16,7 @@ struct Reading {
   v1::Sample sample;
   // In lattice units. It is not sound if the flow has diverged, and then nothing else is of use.
   float top_speed_squared;
-  Int3 fastest_cell;
+  Vec3 fastest_point;
   // The excess density that counts as no pressure.
   double mean_density;
 };
@@ -24,7 +24,7 @@ struct Reading {
 // Collects a batch of samples in device memory, and brings them back in one copy.
 class Sampler {
  public:
-  Sampler(Device& device, const Setup& setup, Level& level);
+  Sampler(Device& device, const Setup& setup, Nest& nest);
 
   int capacity() const { return capacity_; }
   int size() const { return static_cast<int>(rows_.size()); }
@@ -42,23 +42,44 @@ class Sampler {
     int measured_steps;
   };
 
-  void AddToSections(std::byte* row);
-  Reading Read(const Row& row, const std::byte* bytes) const;
-  void ReadPatch(int patch, const PatchTotals& totals, int steps, Reading& reading) const;
-  void ReadSections(const SectionTotals* totals, int steps, Reading& reading) const;
+  // A level's gauges.
+  struct Tables {
+    Buffer<int> first_probe_cell;
+    Buffer<WeightedCell> probe_cells;
+    Buffer<int> section_of_tile;
+    Buffer<SectionCell> section_cells;
+  };
+
+  // A level's part of a row.
+  struct Part {
+    MonitorTotals* monitors;
+    PatchTotals* patches;
+    SectionTotals* sections;
+    ForcingTotals forcing;
+    Flow<float>* probes;
+  };
+
+  // PatchTotals over all levels, for a step.
+  using PatchMeans = std::array<double, PatchTotals::kQuantities>;
+
+  std::vector<Part> PartsAt(const std::byte* row) const;
+  void AddToSections(const Level& level, const Part& part);
+  void SampleProbes(const Level& level, const Part& part);
+  Reading Read(const Row& row, const std::vector<Part>& parts) const;
+  void ReadMonitors(const std::vector<Part>& parts, Reading& reading) const;
+  void ReadPatches(const std::vector<Part>& parts, int steps, Reading& reading) const;
+  void ReadPatch(int patch, const PatchMeans& means, Reading& reading) const;
+  void ReadSections(const std::vector<Part>& parts, int steps, Reading& reading) const;
 
   Device& device_;
   const Setup& setup_;
-  Level& level_;
-  Buffer<int> first_probe_cell_;
-  Buffer<WeightedCell> probe_cells_;
-  Buffer<int> section_of_tile_;
-  Buffer<SectionCell> section_cells_;
-  // A row is the MonitorTotals, the PatchTotals, the SectionTotals, the ForcingTotals and the
-  // probes' flows.
+  Nest& nest_;
+  std::vector<Tables> tables_;
+  // In a Part's bytes.
   size_t sections_offset_;
   size_t forcing_offset_;
   size_t probes_offset_;
+  size_t part_bytes_;
   size_t row_bytes_;
   int capacity_;
   Buffer<std::byte> memory_;

@@ -10,7 +10,7 @@ namespace {
 constexpr double kSamplesAPassage = 25;
 constexpr double kFewestSamples = 200;
 constexpr double kMostSamples = 50000;
-// A sample costs about as much as half a step.
+// In steps of the finest level. A sample costs about as much as half a step.
 constexpr double kShortestInterval = 32;
 
 int64_t ChooseSampleInterval(const Setup& setup) {
@@ -21,7 +21,8 @@ int64_t ChooseSampleInterval(const Setup& setup) {
                                                : std::ranges::max(plan.lattice.size) / 4.;
   const double wanted =
       std::min(length / plan.timing.expected_speed / kSamplesAPassage, steps / kFewestSamples);
-  const double least = std::max(std::min(kShortestInterval, steps / 5), steps / kMostSamples);
+  const double least = std::max(std::min(std::ldexp(kShortestInterval, -setup.finest()), steps / 5),
+                                steps / kMostSamples);
   // An even number, so that every interval replays the same launches.
   return 2 * std::max<int64_t>(1, std::llround(std::max(wanted, least) / 2));
 }

@@ -11,8 +11,8 @@
 #include "worker/solver/guarded.h"
 #include "worker/solver/initial.h"
 #include "worker/solver/instruments/instruments.h"
-#include "worker/solver/level_state.h"
 #include "worker/solver/mapped_file.h"
+#include "worker/solver/nest_state.h"
 #include "worker/solver/resume.h"
 #include "worker/solver/time_loop.h"
 
@@ -39,11 +39,11 @@ class LatticeSimulation : public Simulation {
         spec_(job.spec),
         setup_(std::move(setup)),
         schedule_(setup_, kept_sample_interval),
-        level_(device, setup_),
+        nest_(device, setup_),
         watch_(setup_),
         results_(setup_.resolved, job.folder),
-        instruments_({device, setup_, schedule_, level_, watch_, results_}),
-        loop_(device, setup_, schedule_, level_, instruments_) {}
+        instruments_({device, setup_, schedule_, nest_, watch_, results_}),
+        loop_(device, setup_, schedule_, nest_, instruments_) {}
 
   ~LatticeSimulation() override {
     // Launches may still be using the buffers.
@@ -51,7 +51,7 @@ class LatticeSimulation : public Simulation {
   }
 
   absl::Status Start() {
-    CUMULO_RETURN_IF_ERROR(Initialize(device_, setup_, level_, &start_monitors_));
+    CUMULO_RETURN_IF_ERROR(Initialize(device_, setup_, nest_, &start_monitors_));
     CUMULO_RETURN_IF_ERROR(Finish());
     setup_seconds_ = SecondsSince(start_);
     return absl::OkStatus();
@@ -63,14 +63,11 @@ class LatticeSimulation : public Simulation {
                        absl::StrFormat("the run has already reached %g s; give a later time",
                                        setup_.plan.TimeOf(run.step())));
     }
-    CUMULO_RETURN_IF_ERROR(reader.Section("fluid").value_or("") == FluidBits(*setup_.grid)
-                               ? absl::OkStatus()
-                               : CheckpointReader::BadCheckpoint("is of another grid"));
-    CUMULO_RETURN_IF_ERROR(saved_.emplace(setup_).Load(reader, run.step(), level_));
+    CUMULO_RETURN_IF_ERROR(saved_.emplace(setup_).Load(reader, run.step(), nest_));
     CUMULO_ASSIGN_OR_RETURN(checkpoint::Samples history,
                             reader.Read<checkpoint::Samples>("samples"));
     for (v1::Sample& sample : *history.mutable_samples()) Record(std::move(sample));
-    saved_->CopyTo(device_, level_);
+    saved_->CopyTo(device_, nest_);
     loop_.Resume(run.loop_seconds());
     watch_.Restore(run.watch());
     CUMULO_RETURN_IF_ERROR(instruments_.Load(reader));
@@ -107,10 +104,10 @@ class LatticeSimulation : public Simulation {
     progress.set_step(step);
     progress.set_steps(done() ? step : setup_.plan.steps);
     progress.set_time(setup_.plan.TimeOf(step));
-    progress.set_cells(setup_.grid->fluid_cells());
+    progress.set_cells(setup_.CountCells());
     if (step == 0) return progress;
     const double seconds_a_step = loop_.seconds() / static_cast<double>(step);
-    progress.set_mlups(1e-6 * static_cast<double>(progress.cells()) / seconds_a_step);
+    progress.set_mlups(1e-6 * static_cast<double>(setup_.CountUpdates()) / seconds_a_step);
     progress.set_seconds_left(seconds_a_step * static_cast<double>(progress.steps() - step));
     return progress;
   }
@@ -145,10 +142,10 @@ class LatticeSimulation : public Simulation {
   }
 
   absl::StatusOr<Samples> AdvanceBatch() {
-    const int64_t start = level_.step();
+    const int64_t start = nest_.step();
     CUMULO_ASSIGN_OR_RETURN(Samples samples, Accept(loop_.Advance(instruments_.NextStop(start))));
     CUMULO_RETURN_IF_ERROR(instruments_.Stop(start));
-    if (instruments_.steady()) results_.AverageFrom(setup_.plan.TimeOf(level_.step()));
+    if (instruments_.steady()) results_.AverageFrom(setup_.plan.TimeOf(nest_.step()));
     if (done()) CUMULO_RETURN_IF_ERROR(Finish());
     return samples;
   }
@@ -173,24 +170,22 @@ class LatticeSimulation : public Simulation {
 
   absl::StatusOr<Checkpoint> Snapshot() {
     saved_.reset();
-    LevelState state(setup_);
+    NestState state(setup_);
     CUMULO_ASSIGN_OR_RETURN(Samples samples, Accept(loop_.Drain()));
-    state.CopyFrom(device_, level_);
+    state.CopyFrom(device_, nest_);
     CUMULO_RETURN_IF_ERROR(results_.folder().Wait());
 
     checkpoint::Run run = DescribeRun(spec_, setup_);
-    run.set_step(level_.step());
+    run.set_step(nest_.step());
     run.set_sample_interval(schedule_.sample_interval());
     run.set_loop_seconds(loop_.seconds());
     *run.mutable_watch() = watch_.notes();
     auto writer = std::make_shared<CheckpointWriter>();
     writer->Add("run", run.SerializeAsString());
     writer->Add("samples", history_);
-    writer->Add("fluid", (setup_.plan.lattice.cells() + 7) / 8,
-                [grid = setup_.grid](ChunkSink sink) { return sink(FluidBits(*grid)); });
     instruments_.Save(*writer);
     saved_.emplace(std::move(state)).Save(*writer);
-    return Checkpoint{level_.step(), std::move(samples),
+    return Checkpoint{nest_.step(), std::move(samples),
                       [writer](const std::filesystem::path& path) { return writer->Write(path); }};
   }
 
@@ -202,12 +197,12 @@ class LatticeSimulation : public Simulation {
     const double seconds_a_step = loop_.seconds() / std::max<double>(1, loop_.finished_steps());
     const int64_t steps = std::min<double>(sound - first, kMostReplaySeconds / seconds_a_step);
     if (saved_) {
-      saved_->CopyTo(device_, level_);
+      saved_->CopyTo(device_, nest_);
     } else {
-      level_.Clear();
-      CUMULO_RETURN_IF_ERROR(Initialize(device_, setup_, level_));
+      nest_.Clear();
+      CUMULO_RETURN_IF_ERROR(Initialize(device_, setup_, nest_));
     }
-    level_.Advance(steps);
+    nest_.Advance(steps);
     return absl::OkStatus();
   }
 
@@ -219,9 +214,9 @@ class LatticeSimulation : public Simulation {
   }
 
   absl::Status DrawFlow() {
-    CUMULO_ASSIGN_OR_RETURN(
-        const Field slice,
-        ReadField(device_, setup_, level_, ChooseSlice(setup_), watch_.notes().mean_density()));
+    CUMULO_ASSIGN_OR_RETURN(const Field slice,
+                            ReadField(device_, setup_, nest_, ChooseSlice(setup_, true),
+                                      watch_.notes().mean_density()));
     CUMULO_RETURN_IF_ERROR(Finish());
     return results_.DrawFlow(slice);
   }
@@ -242,7 +237,7 @@ class LatticeSimulation : public Simulation {
   const v1::Case spec_;
   const Setup setup_;
   const Schedule schedule_;
-  Level level_;
+  Nest nest_;
   FlowWatch watch_;
   Results results_;
   Instruments instruments_;
@@ -252,7 +247,7 @@ class LatticeSimulation : public Simulation {
   // Every sample, as a checkpoint holds them.
   std::string history_;
   // That of the last checkpoint.
-  std::optional<LevelState> saved_;
+  std::optional<NestState> saved_;
   double setup_seconds_ = 0;
   bool diverged_ = false;
 };

@@ -37,10 +37,10 @@ std::vector<BrickExits> FindExits(const Grid& grid) {
   return exits;
 }
 
-std::vector<MarkedCell> MarkedCells(const Setup& setup) {
-  const PatchTables tables = MakePatchTables(setup);
+std::vector<MarkedCell> MarkedCells(const Setup& setup, const LevelSetup& level) {
+  const PatchTables tables = MakePatchTables(setup, level);
   std::vector<MarkedCell> marked;
-  for (const auto& [cell, face, patch] : setup.closed_faces) {
+  for (const auto& [cell, face, patch] : level.closed_faces) {
     if (marked.empty() || marked.back().cell != cell) marked.push_back({cell, 0, 0, 0});
     marked.back().closed |= 1 << face;
     if (setup.surfaces[patch].rule != Rule::kOutlet) continue;
@@ -58,14 +58,13 @@ class StartUp {
  public:
   StartUp(Device& device, const Setup& setup, Level& level)
       : device_(device),
-        setup_(setup),
         level_(level),
-        slots_(setup.grid->slots()),
-        cells_(slots_ * setup.grid->shape().cells()),
-        exits_(device, FindExits(*setup.grid)),
+        slots_(level.grid().slots()),
+        cells_(slots_ * level.grid().shape().cells()),
+        exits_(device, FindExits(level.grid())),
         total_(device, 1) {
     device.Launch(MapCells{slots_, Words(8), map_, level.state(), level.force(), velocities_});
-    const Buffer<MarkedCell> marked(device, MarkedCells(setup));
+    const Buffer<MarkedCell> marked(device, MarkedCells(setup, level.setup()));
     if (marked.size() == 0) return;
     device.Launch(MarkCells{static_cast<int64_t>(marked.size()),
                             static_cast<int64_t>(2 * marked.bytes()), marked.data(), map_.faces,
@@ -79,7 +78,7 @@ class StartUp {
     if (!std::isnormal(largest)) return solve;
     // With this as the expected length, the sum cannot overflow.
     const double first = Descend(0, largest * largest * static_cast<double>(cells_) / 0x1p16);
-    const int most = kIterationsACellAcross * std::ranges::max(setup_.plan.lattice.size);
+    const int most = kIterationsACellAcross * std::ranges::max(level_.plan().lattice.size);
     double square = first;
     Turn(0, 0);
     while (square > kTolerance * kTolerance * first && solve.iterations() < most) {
@@ -109,7 +108,7 @@ class StartUp {
   // They lie in the spare state. The smallest has room for all but the last.
   static constexpr int kArrays = 8;
 
-  float viscosity() const { return static_cast<float>(setup_.plan.viscosity); }
+  float viscosity() const { return static_cast<float>(level_.plan().viscosity); }
   // The bytes of this many words in every cell.
   int64_t Words(int count) const { return count * cells_ * int64_t{sizeof(float)}; }
   template <class T>
@@ -159,7 +158,6 @@ class StartUp {
   }
 
   Device& device_;
-  const Setup& setup_;
   Level& level_;
   int64_t slots_;
   int64_t cells_;
@@ -181,10 +179,11 @@ class StartUp {
 
 }  // namespace
 
-std::optional<v1::PressureSolve> CompleteStart(Device& device, const Setup& setup, Level& level) {
+std::optional<v1::PressureSolve> CompleteStart(Device& device, const Setup& setup, Level& level,
+                                               bool solves) {
   StartUp start(device, setup, level);
   std::optional<v1::PressureSolve> solve;
-  if (IsSolve(setup.resolved.initial().pressure())) solve = start.SolvePressure();
+  if (solves) solve = start.SolvePressure();
   start.Finish(solve.has_value());
   return solve;
 }

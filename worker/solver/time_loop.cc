@@ -15,12 +15,12 @@ constexpr int kMeasuredSteps = 2;
 
 }  // namespace
 
-TimeLoop::TimeLoop(Device& device, const Setup& setup, const Schedule& schedule, Level& level,
+TimeLoop::TimeLoop(Device& device, const Setup& setup, const Schedule& schedule, Nest& nest,
                    Instruments& instruments)
     : schedule_(schedule),
-      level_(level),
+      nest_(nest),
       instruments_(instruments),
-      samplers_{Sampler(device, setup, level), Sampler(device, setup, level)} {}
+      samplers_{Sampler(device, setup, nest), Sampler(device, setup, nest)} {}
 
 std::vector<Reading> TimeLoop::Advance(int64_t stop) {
   if (!start_)
@@ -29,8 +29,8 @@ std::vector<Reading> TimeLoop::Advance(int64_t stop) {
   LaunchBatch(stop, samplers_[turn_]);
   std::vector<Reading> readings = Drain();
   turn_ = 1 - turn_;
-  pending_end_ = level_.step();
-  if (level_.step() == stop) std::ranges::move(Drain(), std::back_inserter(readings));
+  pending_end_ = nest_.step();
+  if (nest_.step() == stop) std::ranges::move(Drain(), std::back_inserter(readings));
 
   const double fitting = seconds_ > 0 ? kBatchSeconds * finished_steps_ / seconds_ : 2;
   batch_steps_ = std::clamp<int64_t>(std::llround(fitting), 2, 4 * batch_steps_);
@@ -46,32 +46,32 @@ std::vector<Reading> TimeLoop::Drain() {
 }
 
 void TimeLoop::Resume(double seconds) {
-  finished_steps_ = level_.step();
+  finished_steps_ = nest_.step();
   seconds_ = seconds;
 }
 
 void TimeLoop::LaunchBatch(int64_t stop, Sampler& sampler) {
   const auto launch_instruments = [&] { instruments_.Launch(); };
-  if (level_.step() == 0) {
+  if (nest_.step() == 0) {
     sampler.Measure(0, launch_instruments);
     launch_instruments();
   }
   const int64_t end = BatchEnd(stop, sampler);
-  while (level_.step() < end) {
-    const int64_t next = schedule_.NextSample(level_.step());
+  while (nest_.step() < end) {
+    const int64_t next = schedule_.NextSample(nest_.step());
     if (next > end) {
       AdvanceTo(end);
     } else {
       AdvanceTo(next - kMeasuredSteps);
-      sampler.Measure(static_cast<int>(next - level_.step()), launch_instruments);
+      sampler.Measure(static_cast<int>(next - nest_.step()), launch_instruments);
     }
   }
   sampler.Send();
 }
 
 void TimeLoop::AdvanceTo(int64_t step) {
-  while (level_.step() < step) {
-    level_.Advance(std::min(step, instruments_.NextLaunch(level_.step())) - level_.step());
+  while (nest_.step() < step) {
+    nest_.Advance(std::min(step, instruments_.NextLaunch(nest_.step())) - nest_.step());
     instruments_.Launch();
   }
 }
@@ -79,7 +79,7 @@ void TimeLoop::AdvanceTo(int64_t step) {
 // A batch ends on a sample where it can, so that the same few recordings serve again and again.
 int64_t TimeLoop::BatchEnd(int64_t stop, const Sampler& sampler) const {
   const int64_t interval = schedule_.sample_interval();
-  const int64_t now = level_.step();
+  const int64_t now = nest_.step();
   const int64_t next = schedule_.NextSample(now);
   const auto steps = static_cast<int64_t>(std::bit_floor<uint64_t>(batch_steps_));
   if (now + steps <= next - kMeasuredSteps) return std::min(now + steps, stop);

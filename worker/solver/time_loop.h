@@ -14,7 +14,7 @@ namespace cumulo {
 // and how the steps are cut into batches changes no result.
 class TimeLoop {
  public:
-  TimeLoop(Device& device, const Setup& setup, const Schedule& schedule, Level& level,
+  TimeLoop(Device& device, const Setup& setup, const Schedule& schedule, Nest& nest,
            Instruments& instruments);
 
   // Launches a batch of steps that ends no later than `stop`, and returns the samples that have
@@ -23,7 +23,7 @@ class TimeLoop {
 
   // Waits for the batch under way, and returns its samples.
   std::vector<Reading> Drain();
-  // Counts the level's steps so far as done, in this much time.
+  // Counts the steps so far as done, in this much time.
   void Resume(double seconds);
 
   // The steps that are known to be done, and the time that they took.
@@ -38,7 +38,7 @@ class TimeLoop {
   int64_t BatchEnd(int64_t stop, const Sampler& sampler) const;
 
   const Schedule& schedule_;
-  Level& level_;
+  Nest& nest_;
   Instruments& instruments_;
   std::array<Sampler, 2> samplers_;
   // The sampler of the next batch. The other one has a batch under way if `pending_end_` is set.

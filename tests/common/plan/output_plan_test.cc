@@ -23,7 +23,8 @@ v1::Case WithOutput(const std::string& output) {
 
 View LastView(const std::string& output) {
   const v1::Case spec = WithOutput(output);
-  return ListSeries(spec, Must(MakeLattice(spec))).back().view;
+  const Lattice lattice = Must(MakeLattice(spec));
+  return ViewOf(ListSeries(spec, lattice).back().cutout, lattice);
 }
 
 TEST(OutputPlan, ABoxHoldsTheCellsWhoseCentresLieInIt) {

@@ -30,7 +30,7 @@ TEST(CutLinks, ASheetPartsADuctAtAnyAngle) {
   for (const char* sides : {"wall", "slip", "outlet"}) {
     for (const double degrees : {0, 30, 45, 90}) {
       SCOPED_TRACE(testing::Message() << sides << degrees);
-      const Layout layout = Must(LayOut(Duct("outlet", sides) + SheetAt(0.51, degrees), Sheet()));
+      const LaidOut layout = Must(LayOut(Duct("outlet", sides) + SheetAt(0.51, degrees), Sheet()));
       const int64_t low = layout.CountReached({0.01, 0.01, 0.5});
       EXPECT_NEAR(low, 2048, 140);
       EXPECT_EQ(low + layout.CountReached({0.99, 0.99, 0.5}), layout.grid->fluid_cells());
@@ -40,7 +40,7 @@ TEST(CutLinks, ASheetPartsADuctAtAnyAngle) {
 }
 
 TEST(CutLinks, BothSidesOfASheetHaveTheirOwnFractionAndNormal) {
-  const Layout layout = Must(LayOut(Duct("outlet") + SheetAt(0.51, 30), Sheet()));
+  const LaidOut layout = Must(LayOut(Duct("outlet") + SheetAt(0.51, 30), Sheet()));
   const Vec3 normal = {std::cos(pi / 6), std::sin(pi / 6), 0};
   layout.ForEachLink("sheet", [&](const CutLink& link, const Vec3& point) {
     if (!link.thin) return;
@@ -55,7 +55,7 @@ TEST(CutLinks, PrimitivesThinnerThanACellStopTheFlow) {
   for (const char* shape :
        {"box: {min: [0.5, -1, -1], max: [0.501, 2, 2]}",
         "cylinder: {center: [0.5, 0.5, 0.5], radius: 2, axis: [3, 1, 1], length: 0.0001}"}) {
-    const Layout layout =
+    const LaidOut layout =
         Must(LayOut(Duct("outlet", "slip") + "bodies: [{name: plate, " + shape + "}]"));
     EXPECT_EQ(layout.CountReached({0.01, 0.5, 0.5}), 2048) << shape;
   }
@@ -72,7 +72,7 @@ TEST(CutLinks, ABodyMustFillACellOrCutALink) {
 }
 
 TEST(CutLinks, ASphereHasItsNormalsAndItsArea) {
-  const Layout layout = Must(
+  const LaidOut layout = Must(
       LayOut(Periodic() + "bodies: [{name: a, sphere: {center: [0.5, 0.5, 0.5], radius: 0.3}}]"));
   layout.ForEachLink("a", [](const CutLink& link, const Vec3& point) {
     ASSERT_LT(Norm(point - Vec3{0.5, 0.5, 0.5} - 0.3 * *link.normal), 1e-4);
@@ -82,7 +82,7 @@ TEST(CutLinks, ASphereHasItsNormalsAndItsArea) {
 
 TEST(CutLinks, AreTheSameWhereverAPeriodicDomainIsCut) {
   const auto count = [](double shift) {
-    const Layout layout = Must(LayOut(
+    const LaidOut layout = Must(LayOut(
         Periodic() + absl::StrFormat(
                          "bodies:\n- {name: a, sphere: {center: [%1$g, %1$g, %1$g], radius: 0.2}}\n"
                          "- {name: b, mesh: {file: sheet.stl, translate: [%1$g, %1$g, %1$g], "
@@ -141,11 +141,11 @@ TEST(CutLinks, ACubeIsTheSameInEveryForm) {
       return Must(
           LayOut(absl::StrFormat("%sbodies: [{name: cube, %s}]", Periodic(), shape), files));
     };
-    const Layout box = lay_out(
+    const LaidOut box = lay_out(
         absl::StrFormat("box: {min: [%1$g, %1$g, %1$g], max: [%2$g, %2$g, %2$g]}", low, 1 - low));
     EXPECT_EQ(box.solids->cells(), 512);
     for (const auto& [name, bytes] : files) {
-      const Layout mesh = lay_out(absl::StrFormat("mesh: {file: %s}", name));
+      const LaidOut mesh = lay_out(absl::StrFormat("mesh: {file: %s}", name));
       ASSERT_EQ(mesh.CountLinks("cube"), box.CountLinks("cube")) << name << low;
       for (const CutCell& cell : box.cut.cells) {
         for (const CutLink& link : box.cut.Of(cell)) {
@@ -157,7 +157,7 @@ TEST(CutLinks, ACubeIsTheSameInEveryForm) {
 }
 
 TEST(CutLinks, ASheetWorksInTwoDimensions) {
-  const Layout layout =
+  const LaidOut layout =
       Must(LayOut("domain: {min: [0, 0], max: [1, 1], cell_size: 0.0625}\n"
                   "boundaries: {x_min: outlet, x_max: outlet, y_min: slip, y_max: wall}\n" +
                       SheetAt(0.5, 30),
@@ -169,7 +169,7 @@ TEST(CutLinks, ASheetWorksInTwoDimensions) {
 }
 
 TEST(Stencil, DoesNotReachThroughASheet) {
-  const Layout layout = Must(LayOut(Duct("outlet") + SheetAt(0.5, 30), Sheet()));
+  const LaidOut layout = Must(LayOut(Duct("outlet") + SheetAt(0.5, 30), Sheet()));
   const Vec3 middle = {0.5, 0.5, 0.5}, normal = {std::cos(pi / 6), std::sin(pi / 6), 0};
   std::mt19937 random(1);
   std::uniform_real_distribution<double> spread(-0.1, 0.1);
@@ -190,14 +190,14 @@ std::string Solid(const std::string& name, double x) {
   return text.replace(0, text.find('\n'), "solid " + name);
 }
 
-absl::StatusOr<Layout> Car(const std::string& file, const std::string& bytes,
-                           const std::string& settings = "") {
+absl::StatusOr<LaidOut> Car(const std::string& file, const std::string& bytes,
+                            const std::string& settings = "") {
   return LayOut(Periodic() + "bodies: [{name: car, mesh: {file: " + file + settings + "}}]",
                 {{file, bytes}});
 }
 
 TEST(Parts, TakeTheirOwnLinksUnderTheirOwnNames) {
-  const Layout layout = Car("a.stl", Solid("Front Wing 2D1,5\r", 0.1) + Solid("", 0.6)).value();
+  const LaidOut layout = Car("a.stl", Solid("Front Wing 2D1,5\r", 0.1) + Solid("", 0.6)).value();
   EXPECT_THAT(layout.Names(), ElementsAre("car", "car/Front Wing 2D1,5", "car/unnamed"));
   EXPECT_EQ(layout.CountLinks("car"), 0);
   EXPECT_GT(layout.CountLinks("car/unnamed"), 0);
@@ -220,7 +220,7 @@ TEST(Parts, OfAnObjFileAreItsObjectsOrElseItsGroups) {
 
 TEST(Parts, CanBeSelected) {
   const std::string bytes = Solid("A", 0.1) + Solid("B", 0.4) + Solid("C", 0.7);
-  const Layout layout = Must(Car("a.stl", bytes, ", parts: [C, A]"));
+  const LaidOut layout = Must(Car("a.stl", bytes, ", parts: [C, A]"));
   EXPECT_THAT(layout.Names(), ElementsAre("car", "car/C", "car/A"));
   EXPECT_FALSE(layout.scene.shapes[0]->Contains({0.5, 0.5, 0.5}));
   EXPECT_EQ(layout.scene.facts[0].triangles, 24);
@@ -232,7 +232,7 @@ TEST(Parts, CanBeSelected) {
 TEST(Parts, AreNotReportedByTheHundred) {
   std::string bytes;
   for (int i = 0; i < 40; ++i) bytes += Solid("screw" + std::to_string(i), 0.1 + 0.01 * i);
-  const Layout layout = Must(Car("a.stl", bytes));
+  const LaidOut layout = Must(Car("a.stl", bytes));
   EXPECT_THAT(layout.Names(), ElementsAre("car"));
   EXPECT_THAT(layout.Warnings(), ElementsAre("many_parts"));
 }

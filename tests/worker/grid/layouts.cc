@@ -11,7 +11,7 @@ namespace cumulo {
 namespace {
 
 // What is wrong with a link, cut or not; empty if nothing is.
-std::string FaultOf(const Layout& layout, const Int3& cell, int direction) {
+std::string FaultOf(const LaidOut& layout, const Int3& cell, int direction) {
   const Grid& grid = *layout.grid;
   const Int3 step = StepOf(direction);
   const CellId end = grid.IdOf(Neighbour(grid.lattice(), cell, step));
@@ -31,7 +31,7 @@ std::string FaultOf(const Layout& layout, const Int3& cell, int direction) {
   return partner != nullptr && partner->paired ? "" : "it has no partner";
 }
 
-void ExpectSoundLinks(const Layout& layout) {
+void ExpectSoundLinks(const LaidOut& layout) {
   const Int3& size = layout.grid->lattice().size;
   for (int i = 0; i < layout.grid->lattice().cells(); ++i) {
     const Int3 cell = {i % size[0], i / size[0] % size[1], i / size[0] / size[1]};
@@ -44,7 +44,7 @@ void ExpectSoundLinks(const Layout& layout) {
 
 }  // namespace
 
-absl::StatusOr<Layout> LayOut(const std::string& yaml, const Files& files) {
+absl::StatusOr<LaidOut> LayOut(const std::string& yaml, const Files& files) {
   CUMULO_ASSIGN_OR_RETURN(
       const CaseFile file,
       CaseFile::Parse(yaml + "\nfluid: {density: 1, kinematic_viscosity: 1}\ntime: {end: 1}",
@@ -58,40 +58,37 @@ absl::StatusOr<Layout> LayOut(const std::string& yaml, const Files& files) {
   InputFiles inputs;
   for (const auto& [name, bytes] : files) inputs[name] = folder.Write(name, bytes);
 
-  Layout layout;
+  LaidOut layout;
   CUMULO_ASSIGN_OR_RETURN(const Lattice lattice, MakeLattice(spec));
   CUMULO_ASSIGN_OR_RETURN(layout.scene, LoadScene(spec, inputs));
   CUMULO_ASSIGN_OR_RETURN(layout.surfaces, ListSurfaces(spec, lattice, layout.scene));
-  auto& [scene, surfaces, solids, grid, cut] = layout;
-  solids = std::make_unique<Solids>(lattice, scene);
-  CUMULO_RETURN_IF_ERROR(CheckSolids(lattice, *solids, surfaces));
-  grid = std::make_unique<Grid>(lattice, *solids, BrickShape{8, 4}, 2);
-  cut = FindCutLinks(*grid, *solids, surfaces);
-  CUMULO_RETURN_IF_ERROR(CheckBodies(lattice, scene, *solids, cut, surfaces));
-  CUMULO_RETURN_IF_ERROR(DropPockets(surfaces, *solids, *grid, cut, scene.warnings));
-  CUMULO_RETURN_IF_ERROR(CheckFaces(lattice, cut, surfaces));
+  const Bricklayer bricklayer = {[](const Lattice&) { return BrickShape{8, 4}; }, 2,
+                                 [](const Layout&) { return absl::OkStatus(); }};
+  CUMULO_ASSIGN_OR_RETURN(Layout made, LayOut(spec, lattice, layout.scene, layout.surfaces,
+                                              bricklayer, layout.scene.warnings));
+  static_cast<LevelLayout&>(layout) = std::move(made.levels[0]);
   ExpectSoundLinks(layout);
   return layout;
 }
 
-const Surface& Layout::Named(const std::string& name) const {
+const Surface& LaidOut::Named(const std::string& name) const {
   return surfaces.at(std::ranges::find(surfaces, name, &Surface::name) - surfaces.begin());
 }
 
-std::vector<std::string> Layout::Names() const {
+std::vector<std::string> LaidOut::Names() const {
   std::vector<std::string> names(surfaces.size() - kFaces);
   std::ranges::transform(std::span(surfaces).subspan(kFaces), names.begin(), &Surface::name);
   return names;
 }
 
-std::vector<std::string> Layout::Warnings() const {
+std::vector<std::string> LaidOut::Warnings() const {
   std::vector<std::string> codes(scene.warnings.size());
   std::ranges::transform(scene.warnings, codes.begin(), &v1::Warning::code);
   return codes;
 }
 
-void Layout::ForEachLink(const std::string& name,
-                         const std::function<void(const CutLink&, const Vec3&)>& visit) const {
+void LaidOut::ForEachLink(const std::string& name,
+                          const std::function<void(const CutLink&, const Vec3&)>& visit) const {
   const auto patch = &Named(name) - surfaces.data();
   for (const CutCell& cell : cut.cells) {
     for (const CutLink& link : cut.Of(cell)) {
@@ -100,14 +97,14 @@ void Layout::ForEachLink(const std::string& name,
   }
 }
 
-int Layout::CountLinks(const std::string& name) const {
+int LaidOut::CountLinks(const std::string& name) const {
   int count = 0;
   ForEachLink(name, [&](const CutLink& /*link*/, const Vec3& /*point*/) { ++count; });
   return count;
 }
 
 // The links that cross a surface carry a unit flow along its normal exactly.
-double Layout::Area(const std::string& name) const {
+double LaidOut::Area(const std::string& name) const {
   double area = 0;
   ForEachLink(name, [&](const CutLink& link, const Vec3& /*point*/) {
     area -= 6 * Weight(link.direction) * Dot(*link.normal, Vec3::From(StepOf(link.direction)));
@@ -115,9 +112,9 @@ double Layout::Area(const std::string& name) const {
   return area * grid->lattice().cell_volume() / grid->lattice().cell_size;
 }
 
-double Layout::FluidVolume() const { return grid->fluid_cells() * grid->lattice().cell_volume(); }
+double LaidOut::FluidVolume() const { return grid->fluid_cells() * grid->lattice().cell_volume(); }
 
-int64_t Layout::CountReached(const Vec3& point) const {
+int64_t LaidOut::CountReached(const Vec3& point) const {
   const Vec3 at = grid->lattice().Coordinates(point) + Vec3{0.5, 0.5, 0.5};
   std::vector<Int3> waiting = {
       {static_cast<int>(at.x), static_cast<int>(at.y), static_cast<int>(at.z)}};

@@ -8,17 +8,14 @@
 #include <vector>
 
 #include "tests/support/status.h"
-#include "worker/grid/cut_links.h"
+#include "worker/grid/layout.h"
 
 namespace cumulo {
 
 // A case's geometry on its grid.
-struct Layout {
+struct LaidOut : LevelLayout {
   Scene scene;
   std::vector<Surface> surfaces;
-  std::unique_ptr<Solids> solids;
-  std::unique_ptr<Grid> grid;
-  CutLinks cut;
 
   const Surface& Named(const std::string& name) const;
   std::vector<std::string> Names() const;
@@ -38,7 +35,7 @@ struct Layout {
 using Files = std::map<std::string, std::string>;
 
 // `yaml` needs no fluid and no time. Checks what the kernels rely on.
-absl::StatusOr<Layout> LayOut(const std::string& yaml, const Files& files = {});
+absl::StatusOr<LaidOut> LayOut(const std::string& yaml, const Files& files = {});
 
 // A unit cube of 16 cells a side: with no faces, periodic, and a duct along x.
 inline std::string Periodic(const std::string& axes = "x, y, z") {

@@ -21,7 +21,7 @@ std::string Plate(const std::string& name, int axis, double place, const std::st
 }
 
 TEST(Pockets, AreDroppedAndCountInTheirBody) {
-  const Layout layout =
+  const LaidOut layout =
       Must(LayOut(Duct("outlet") + "bodies:\n" + Plate("a", 0, 0.25) + Plate("b", 0, 0.5)));
   EXPECT_EQ(layout.grid->fluid_cells(), 3072);
   EXPECT_EQ(layout.solids->cells_of(0), 1024);
@@ -44,7 +44,7 @@ TEST(Pockets, TheLargestIsKeptAndOnlyItsFacesAreWet) {
 
 TEST(Pockets, ChannelsSideBySideAreAllKept) {
   for (const std::string& domain : {Duct(kInlet), Periodic()}) {
-    const Layout layout =
+    const LaidOut layout =
         Must(LayOut(domain + "bodies:\n" + Plate("a", 1, 0.25) + Plate("b", 1, 0.375)));
     EXPECT_EQ(layout.FluidVolume(), 1);
   }
@@ -63,8 +63,8 @@ TEST(Pockets, AnInletNeedsAWayOut) {
   EXPECT_THAT(LayOut(Duct(kInlet) + "bodies:\n" + Plate("a", 0, 0.75)),
               FailsWith("block the whole section that the inlet x_min feeds"));
   EXPECT_THAT(LayOut(Duct(kInlet) + "bodies:\n" + Plate("a", 0, 0.01)), FailsWith("inlet x_min"));
-  const Layout layout = Must(LayOut(Duct(kInlet) + "bodies:\n" + Plate("a", 1, 0.25) +
-                                    "- {name: b, box: {min: [0.5, 0.25, -1], max: [2, 2, 2]}}"));
+  const LaidOut layout = Must(LayOut(Duct(kInlet) + "bodies:\n" + Plate("a", 1, 0.25) +
+                                     "- {name: b, box: {min: [0.5, 0.25, -1], max: [2, 2, 2]}}"));
   EXPECT_EQ(layout.FluidVolume(), 0.25);
   EXPECT_THAT(layout.Warnings(), ElementsAre("dead_end"));
 }
@@ -83,7 +83,7 @@ TEST(Regions, AgreeWithASearchCellByCell) {
           "length: %g}, surface: {wall: {velocity: [1, 0, 0]}}}\n",
           i, v[0], v[1], v[2], v[3] - 0.5, v[4] - 0.5, v[5] - 0.5, i % 3 == 0 ? 0.1 : 1e-4);
     }
-    const Layout layout = Must(LayOut(yaml));
+    const LaidOut layout = Must(LayOut(yaml));
     const Regions regions(*layout.grid, *layout.solids);
     EXPECT_GT(regions.all().size(), 1);
     std::vector<bool> seen(regions.all().size());

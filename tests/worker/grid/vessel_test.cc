@@ -32,8 +32,8 @@ constexpr char kTiltedTube[] =
 constexpr char kIn[] = "{name: in, near: [0.2, 0.3, 0.55], inlet: {velocity: [1, 0, 0]}}";
 constexpr char kOut[] = "{name: out, near: [0.8, 0.7, 0.5], outlet: {pressure: 3}}";
 
-absl::StatusOr<Layout> Vessel(const std::string& shape, const std::vector<std::string>& openings,
-                              const std::string& domain = Dry(), double length = 0.7) {
+absl::StatusOr<LaidOut> Vessel(const std::string& shape, const std::vector<std::string>& openings,
+                               const std::string& domain = Dry(), double length = 0.7) {
   return LayOut(absl::StrFormat("%sbodies: [{name: pipe, fluid: inside, %s, openings: [%s]}]",
                                 domain, shape, absl::StrJoin(openings, ", ")),
                 {{"tube.stl", AsciiStl(Tube(length))}});
@@ -45,7 +45,7 @@ TEST(Vessel, HasItsOpeningsAtAnyAngle) {
        {kTiltedTube,
         "cylinder: {center: [0.5, 0.5, 0.5], radius: 0.2, length: 0.7, axis: [sqrt(3), 1, 0]}"}) {
     SCOPED_TRACE(shape);
-    const Layout layout = Must(Vessel(shape, {kIn, kOut}));
+    const LaidOut layout = Must(Vessel(shape, {kIn, kOut}));
     EXPECT_THAT(layout.Names(), ElementsAre("pipe", "in", "out"));
     EXPECT_THAT(layout.Warnings(), IsEmpty());
     EXPECT_NEAR(layout.FluidVolume() / (0.04 * pi * 0.7), 1, 0.03);
@@ -70,7 +70,7 @@ TEST(Vessel, HasItsOpeningsAtAnyAngle) {
 }
 
 TEST(Vessel, BricksWithNoFluidHaveNoSlot) {
-  const Layout layout = Must(Vessel("box: {min: [0.1, 0.3, 0.5], max: [0.4, 0.45, 0.625]}", {}));
+  const LaidOut layout = Must(Vessel("box: {min: [0.1, 0.3, 0.5], max: [0.4, 0.45, 0.625]}", {}));
   EXPECT_EQ(layout.grid->slots(), 1 + 2);
   EXPECT_THAT(layout.Warnings(), IsEmpty());
 }
@@ -87,7 +87,7 @@ TEST(Vessel, AnOpeningMustNameOneEnd) {
 }
 
 TEST(Vessel, AnUnlistedEndIsAWall) {
-  const Layout layout = Must(Vessel(kTiltedTube, {kOut}));
+  const LaidOut layout = Must(Vessel(kTiltedTube, {kOut}));
   EXPECT_THAT(layout.Warnings(), ElementsAre("closed_end"));
   EXPECT_NEAR(layout.FluidVolume() / (0.04 * pi * 0.7), 1, 0.03);
 }
@@ -110,13 +110,13 @@ constexpr char kStraightTube[] = "mesh: {file: tube.stl, translate: [0.5, 0.5, 0
 
 TEST(Vessel, MayEndInTheFacesOrBeyondThem) {
   for (const double length : {1., 1.5}) {
-    const Layout duct = Must(
+    const LaidOut duct = Must(
         Vessel(kStraightTube, {},
                absl::StrCat(Dry(), "boundaries: {x_min: ", kInlet, ", x_max: outlet}\n"), length));
     EXPECT_THAT(duct.Warnings(), IsEmpty());
     EXPECT_EQ(duct.CountLinks("x_min"), 9 * duct.grid->fluid_cells() / 16);
 
-    const Layout ring = Must(Vessel(kStraightTube, {}, Periodic("x"), length));
+    const LaidOut ring = Must(Vessel(kStraightTube, {}, Periodic("x"), length));
     EXPECT_THAT(ring.Warnings(), IsEmpty());
     EXPECT_THAT(ring.grid->thin_links(), IsEmpty());
     ring.ForEachLink("pipe", [](const CutLink& link, const Vec3& /*point*/) {
@@ -128,7 +128,7 @@ TEST(Vessel, MayEndInTheFacesOrBeyondThem) {
 
 TEST(Vessel, AnOpeningInAFaceTakesItsPlace) {
   for (const std::string& domain : {Dry(), Duct("wall")}) {
-    const Layout layout =
+    const LaidOut layout =
         Must(Vessel("box: {min: [0, 0, 0], max: [1, 1, 1]}",
                     {"{name: a, near: [0, 0.5, 0.5], inlet: {velocity: [1, 0, 0]}}",
                      "{name: b, near: [0.9, 0.2, 1], outlet: {}}"},
@@ -142,7 +142,7 @@ TEST(Vessel, AnOpeningInAFaceTakesItsPlace) {
 TEST(Vessel, AFlatPartOfAClosedMeshCanBeAnOpening) {
   const Facets box = BoxMesh({{0.2, 0.2, 0.2}, {0.8, 0.8, 0.8}});
   std::string lid = AsciiStl({box.begin(), box.begin() + 2});
-  const Layout layout =
+  const LaidOut layout =
       Must(LayOut(Dry() + "bodies: [{name: tank, fluid: inside, mesh: {file: a.stl}, "
                           "openings: [{name: drain, near: [0.2, 0.5, 0.5], outlet: {}}]}]",
                   {{"a.stl", lid.replace(6, 4, "lid") + AsciiStl({box.begin() + 2, box.end()})}}));
@@ -153,8 +153,8 @@ TEST(Vessel, AFlatPartOfAClosedMeshCanBeAnOpening) {
 TEST(Vessel, IsOneMetreDeepInTwoDimensions) {
   for (const char* shape : {"box: {min: [0.15, 0.3], max: [0.85, 0.7]}",
                             "mesh: {file: tube.stl, translate: [0.5, 0.5]}"}) {
-    const Layout layout = Must(Vessel(shape, {"{name: a, near: [0.1, 0.5], outlet: {}}"},
-                                      "domain: {min: [0, 0], max: [1, 1], cell_size: 0.025}\n"));
+    const LaidOut layout = Must(Vessel(shape, {"{name: a, near: [0.1, 0.5], outlet: {}}"},
+                                       "domain: {min: [0, 0], max: [1, 1], cell_size: 0.025}\n"));
     const Plane plane = *layout.Named("a").plane;
     EXPECT_NEAR(plane.area, 0.4, 1e-6) << shape;
     EXPECT_LT(Norm(plane.center - Vec3{0.15, 0.5, 0}), 1e-6) << shape;
@@ -178,7 +178,7 @@ TEST(Vessel, TheAortaHasThreeEndsAndIsInMillimetres) {
         {{"a.stl", Contents(*folder / "aorta_open_ends.stl")}});
   };
   EXPECT_THAT(lay_out(""), AllOf(FailsWith("0.038 x 0.082"), FailsWith("`units: mm`")));
-  const Layout layout = Must(lay_out(", units: mm"));
+  const LaidOut layout = Must(lay_out(", units: mm"));
   EXPECT_THAT(layout.Warnings(), IsEmpty());
   EXPECT_NEAR(layout.FluidVolume(), 1.245e-5, 2e-7);
   for (const char* name : {"aorta", "right", "left"}) {

@@ -31,7 +31,7 @@ std::string Npy(const std::string& descr, const std::string& shape = "2, 3, 4",
          (version == 1 ? Bytes<uint16_t>(header.size()) : Bytes<uint32_t>(header.size())) + header;
 }
 
-absl::StatusOr<Layout> Rock(const std::string& bytes, const std::string& settings = "") {
+absl::StatusOr<LaidOut> Rock(const std::string& bytes, const std::string& settings = "") {
   return LayOut(
       "domain: {min: [1, 0, 0], max: [5, 3, 2], cell_size: 1, periodic: [x, y, z]}\n"
       "bodies: [{name: rock, voxels: {file: a, voxel_size: 1, origin: [1, 0, 0], " +
@@ -52,7 +52,7 @@ TEST(Voxels, AreTheSameInEveryForm) {
            {Npy(">f4") + Data<float>(0.8, 0.1, true), "solid: [0.5, 1]"},
            {Npy("<f8", "2, 3, 4", "True", 2) + Data<double>(1, 0, false, true), ""}}) {
     SCOPED_TRACE(bytes.substr(0, 60) + settings);
-    const Layout layout = Must(Rock(bytes, settings));
+    const LaidOut layout = Must(Rock(bytes, settings));
     for (int i = 0; i < 24; ++i) {
       EXPECT_EQ(layout.grid->IdOf({i % 4, i / 4 % 3, i / 12}) == 0,
                 IsSolid(i % 4, i / 4 % 3, i / 12));
@@ -64,7 +64,7 @@ TEST(Voxels, AreTheSameInEveryForm) {
 }
 
 TEST(Voxels, HaveTrianglesAndAnOutline) {
-  const Layout layout = Must(Rock(Npy("|u1") + Data<uint8_t>(1, 0)));
+  const LaidOut layout = Must(Rock(Npy("|u1") + Data<uint8_t>(1, 0)));
   EXPECT_NEAR(VolumeInTriangles(*layout.scene.shapes[0]), 3, 1e-9);
   const v1::Case spec = CaseWith({}, "min: [1, 0, 0] max: [5, 3, 2] cell_size: 1");
   EXPECT_NEAR(MeasureOutline(layout.scene, spec, {1, 0, 0}, {0, 0, 1}).area, 2, 1e-3);
@@ -99,7 +99,7 @@ TEST(Voxels, ThatShareOnlyEdgesAreTight) {
   for (int i = 0; i < 64; ++i) diagonal += static_cast<char>(i % 8 == i / 8);
   // With cells of the voxels' size, smaller and larger.
   for (const double cell : {1., 0.5, 0.8, 2.}) {
-    const Layout layout =
+    const LaidOut layout =
         Must(LayOut(absl::StrFormat("domain: {min: [0, 0], max: [8, 8], cell_size: %g}\n", cell) +
                         "boundaries: {x_min: outlet, x_max: outlet, y_min: wall, y_max: wall}\n"
                         "bodies: [{name: wall, voxels: {file: a, voxel_size: 1}}]",
@@ -113,7 +113,7 @@ TEST(Voxels, KeepTheirPorosityOnAnyGrid) {
   std::string foam;
   for (int i = 0; i < 4096; ++i) foam += static_cast<char>(random() % 10 == 0);
   for (const double cell : {0.125, 0.0625, 0.05}) {
-    const Layout layout = Must(LayOut(
+    const LaidOut layout = Must(LayOut(
         absl::StrFormat(
             "domain: {min: [0, 0, 0], max: [1, 1, 1], cell_size: %g, periodic: [x, y, z]}\n",
             cell) +

@@ -100,7 +100,7 @@ class FieldsTest : public testing::Test {
 
 TEST_F(FieldsTest, WritesCellData) {
   const Image image = Counting({4, 3, 2});
-  Must(series.Add(0, image));
+  Must(series.Add(0, {image}));
   Must(results.Flush());
   const std::string file = Contents(folder.path() / "fields/0000.vti");
   EXPECT_THAT(file,
@@ -140,8 +140,8 @@ TEST_F(FieldsTest, RefusesAFileThatIsCutShort) {
 }
 
 TEST_F(FieldsTest, IndexesFlatImagesAfterTheyAreWritten) {
-  Must(series.Add(0.1, Flat()));
-  Must(series.Add(3 * 0.1, Flat()));
+  Must(series.Add(0.1, {Flat()}));
+  Must(series.Add(3 * 0.1, {Flat()}));
   Must(results.Flush());
   std::vector<std::string> files = results.TakeFinishedFiles();
   std::erase_if(files, [](const std::string& name) { return !name.starts_with("fields"); });
@@ -154,9 +154,9 @@ TEST_F(FieldsTest, IndexesFlatImagesAfterTheyAreWritten) {
 
 TEST_F(FieldsTest, ReportsAFailedWriteAndKeepsTheOtherFiles) {
   folder.Write("fields", "in the way");
-  Must(series.Add(0, Flat()));
+  Must(series.Add(0, {Flat()}));
   EXPECT_THAT(results.Flush(), FailsWith("fields"));
-  EXPECT_THAT(series.Add(0, Flat()), FailsWith("fields"));
+  EXPECT_THAT(series.Add(0, {Flat()}), FailsWith("fields"));
   EXPECT_THAT(results.TakeFinishedFiles(),
               ElementsAre("case.resolved.yaml", "forces.csv", "probes.csv", "monitors.csv",
                           "boundaries.csv", "spectra.csv"));

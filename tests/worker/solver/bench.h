@@ -13,39 +13,50 @@ using Exact = std::function<Components(const Vec3&)>;
 // A case's flow, at its start until it is advanced.
 struct Bench {
   Bench(Device& on, const v1::Case& spec)
-      : device(on),
-        setup(Must(MakeSetup(on, spec, {}))),
-        level(on, setup),
-        reader(on, setup, level) {
-    Must(Initialize(on, setup, level));
+      : device(on), setup(Must(MakeSetup(on, spec, {}))), nest(on, setup), reader(on, setup, nest) {
+    Must(Initialize(on, setup, nest));
   }
   Bench(Device& on, const std::string& yaml, const Settings& settings = {})
       : Bench(on, ParseCase(yaml, settings)) {}
 
-  Field Flow() { return Must(ReadField(device, setup, level, {{}, setup.plan.lattice.size}, 0)); }
+  Field Flow() { return WholeField(device, setup, nest); }
 
-  // The largest error in the cells of `output.fields`, of any component from `first` on.
-  double Error(v1::Quantity quantity, const Exact& exact, int first = 0) {
-    const View view = ListSeries(setup.resolved, setup.plan.lattice)[0].view;
-    const Image image = Must(reader.Read(view, {quantity}, 0));
-    const Image::Array& array = image.arrays[0];
-    double worst = 0;
-    for (int64_t i = 0; i < view.box.cells(); ++i) {
-      const Int3 cell = view.box.CellAt(i);
-      EXPECT_EQ(image.solid[i], setup.grid->IdOf(cell) == 0);
-      const Components wanted = image.solid[i] != 0 ? Components(array.components)
-                                                    : exact(setup.plan.lattice.Center(cell));
-      for (int k = first; k < array.components; ++k) {
-        const double error = std::abs(array.values[i * array.components + k] - wanted.at(k));
-        if (!(error <= worst)) worst = error;
+  // Calls visit(level, centre, components) for the owned fluid cells of `output.fields`.
+  template <class F>
+  void ForEachValue(v1::Quantity quantity, const F& visit) {
+    const Cutout cutout = ListSeries(setup.resolved, setup.plan.lattice)[0].cutout;
+    for (const Block& block : ListBlocks(setup.resolved, setup.territories, cutout)) {
+      const Grid& grid = *setup.levels[block.level].grid;
+      const Image image = Must(reader.Read(block, {quantity}, 0));
+      const Image::Array& array = image.arrays[0];
+      for (int64_t i = 0; i < block.view.box.cells(); ++i) {
+        if (!image.hidden.empty() && image.hidden[i] != 0) continue;
+        const Int3 cell = block.view.box.CellAt(i);
+        const std::span<const float> values =
+            array.values.subspan(i * array.components, array.components);
+        ASSERT_EQ(image.solid[i], grid.IdOf(cell) == 0);
+        ASSERT_TRUE(image.solid[i] == 0 || std::ranges::count(values, 0) == array.components);
+        if (image.solid[i] == 0) visit(block.level, grid.lattice().Center(cell), values);
       }
     }
+  }
+
+  // The largest error there, of any component from `first` on.
+  double Error(v1::Quantity quantity, const Exact& exact, size_t first = 0) {
+    double worst = 0;
+    ForEachValue(quantity, [&](int /*level*/, const Vec3& point, std::span<const float> values) {
+      const Components wanted = exact(point);
+      for (size_t k = first; k < values.size(); ++k) {
+        if (const double error = std::abs(values[k] - wanted.at(k)); !(error <= worst))
+          worst = error;
+      }
+    });
     return worst;
   }
 
   Device& device;
   Setup setup;
-  Level level;
+  Nest nest;
   ImageReader reader;
 };
 

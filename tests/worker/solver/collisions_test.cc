@@ -46,7 +46,7 @@ class CollisionTest : public DeviceTest {
     const int64_t steps = bench.setup.plan.steps / 2;
     std::array<std::complex<double>, 2> waves;
     for (std::complex<double>& wave : waves) {
-      bench.level.Advance(steps);
+      bench.nest.Advance(steps);
       ForEachFluidCell(bench.Flow(), [&](const Int3&, const Vec3& p, const Vec3& u, double) {
         wave += u.y * std::cos(kTurn * b * p.y) * std::polar(1., kTurn * p.x);
       });
@@ -126,7 +126,7 @@ time: {end: 1000})yaml",
     // Four periods.
     constexpr int kSteps = 1774;
     const double first = energy();
-    bench.level.Advance(kSteps);
+    bench.nest.Advance(kSteps);
     EXPECT_NEAR(std::log(first / energy()) / kSteps / std::pow(kTurn / 256, 2) /
                     (4 * plan.viscosity / 3 + factor / 9),
                 1, 0.01)

@@ -63,8 +63,8 @@ TEST_P(EddyTest, OnlySmagorinskysModelActsInPureShear) {
 
 TEST_P(EddyTest, WalesViscosityGrowsAsTheCubeOfTheDistanceFromAWall) {
   Bench bench(device(), kOverAWall, {"initial.velocity=[y, 0, 0.01 * y * sin(2*pi*x)]"});
-  const Image image =
-      Must(bench.reader.Read({{{0, 0, 0}, {1, 16, 1}}}, {v1::QUANTITY_EDDY_VISCOSITY}, 0));
+  const Image image = Must(
+      bench.reader.Read(Block{0, {{{0, 0, 0}, {1, 16, 1}}}}, {v1::QUANTITY_EDDY_VISCOSITY}, 0));
   const auto& values = image.arrays[0].values;
   EXPECT_NEAR(std::log(values[10] / values[3]) / std::log(10.5 / 3.5), 3, 0.05);
 }
@@ -79,7 +79,7 @@ TEST_P(EddyTest, TheWallsStressIncludesTheEddiesAndTheFieldsDoesNot) {
                             "solver={turbulence: smagorinsky, turbulence_constant: 1}"};
   EXPECT_NEAR(Run(kOverAWall, couette).Face("y_min").force_x().last(), 0.2 * 0.03, 1e-5);
   Bench bench(device(), kOverAWall, couette);
-  bench.level.Advance(bench.setup.plan.steps);
+  bench.nest.Advance(bench.setup.plan.steps);
   EXPECT_LT(bench.Error(
                 v1::QUANTITY_VISCOUS_STRESS,
                 [](const Vec3&) { return Components{0, 0, 0, 0.02, 0, 0}; }, 3),
@@ -108,9 +108,9 @@ TEST_P(EddyTest, TheCurvatureIsTheVelocitysSecondDerivative) {
 TEST_P(EddyTest, TheResolutionIndicatorsFollowTheWaveNumberSquared) {
   const auto largest = [&](const std::string& parameters) {
     Bench bench(device(), kRipple, {"parameters=" + parameters, "fluid.kinematic_viscosity=0.5"});
-    bench.level.Advance(30);
-    const Image image =
-        Must(bench.reader.Read({{{}, {64, 64, 1}}}, {v1::QUANTITY_RESOLUTION_INDICATORS}, 0));
+    bench.nest.Advance(30);
+    const Image image = Must(
+        bench.reader.Read(Block{0, {{{}, {64, 64, 1}}}}, {v1::QUANTITY_RESOLUTION_INDICATORS}, 0));
     std::array<double, 4> sizes = {};
     for (size_t i = 0; i < 4 * 64 * 64; ++i)
       sizes[i % 4] = std::max<double>(sizes[i % 4], image.arrays[0].values[i]);

@@ -68,12 +68,10 @@ TEST_P(ForcingTest, HowStepsAreBatchedChangesNoBit) {
   for (const v1::Case& spec : {ParseCase(kBusyTown), ParseCase(kBusyRotor, {"zones=null"}),
                                ParseCase(kBusyRotor, {"solver.precision=mixed"})}) {
     const cumulo::Setup setup = Must(MakeSetup(device(), spec, {}));
-    Level level(device(), setup);
-    Must(Initialize(device(), setup, level));
-    while (level.step() < setup.plan.steps) level.Step(nullptr);
-    EXPECT_TRUE(
-        Must(ReadField(device(), setup, level, {{}, setup.plan.lattice.size}, 0)).velocity ==
-        Solve(device(), spec).last.velocity);
+    Nest nest(device(), setup);
+    Must(Initialize(device(), setup, nest));
+    while (nest.step() < setup.plan.steps) nest.Step({});
+    EXPECT_TRUE(WholeField(device(), setup, nest).velocity == Solve(device(), spec).last.velocity);
   }
 }
 

@@ -38,17 +38,18 @@ absl::StatusOr<Outcome> Simulate(Device& device, const v1::Case& spec) {
   return Complete(*simulation);
 }
 
+Field WholeField(Device& device, const Setup& setup, const Nest& nest) {
+  const Lattice& lattice = setup.plan.lattice;
+  return Must(ReadField(device, setup, nest, {lattice, {{}, lattice.size}}, 0));
+}
+
 Flows Solve(Device& device, const v1::Case& spec, bool from_equilibrium) {
   const Setup setup = Must(MakeSetup(device, spec, {}));
-  Level level(device, setup);
-  Must(from_equilibrium ? WriteEquilibrium(device, setup, level)
-                        : Initialize(device, setup, level));
-  const auto read = [&] {
-    return Must(ReadField(device, setup, level, {{}, setup.plan.lattice.size}, 0));
-  };
-  Flows flows = {setup.plan, read(), {}};
-  level.Advance(setup.plan.steps);
-  flows.last = read();
+  Nest nest(device, setup);
+  Must(from_equilibrium ? WriteEquilibrium(device, setup, nest) : Initialize(device, setup, nest));
+  Flows flows = {setup.plan, WholeField(device, setup, nest), {}};
+  nest.Advance(setup.plan.steps);
+  flows.last = WholeField(device, setup, nest);
   return flows;
 }
 

@@ -11,6 +11,7 @@
 #include "tests/support/status.h"
 
 #include "worker/output/field.h"
+#include "worker/solver/nest.h"
 #include "worker/solver/simulation.h"
 
 namespace cumulo {
@@ -55,6 +56,9 @@ absl::StatusOr<Outcome> Complete(Simulation& simulation);
 
 // Runs a case from set-up to results.
 absl::StatusOr<Outcome> Simulate(Device& device, const v1::Case& spec);
+
+// In the coarsest cells.
+Field WholeField(Device& device, const Setup& setup, const Nest& nest);
 
 struct Flows {
   Plan plan;

@@ -52,7 +52,7 @@ time: {end: 2}
 
 TEST_P(QuantitiesTest, CouetteFlowHasTheStrainOfItsWalls) {
   Bench bench(device(), kCouette);
-  bench.level.Advance(bench.setup.plan.steps);
+  bench.nest.Advance(bench.setup.plan.steps);
   const Exact stress = [](const Vec3&) { return Components{0, 0, 0, 0.06 * 4, 0, 0}; };
   EXPECT_LT(bench.Error(v1::QUANTITY_VISCOUS_STRESS, stress, 3), 1e-4);
   // The moving wall leaves a little normal stress in the cells next to it.
@@ -84,7 +84,7 @@ time: {end: 0.05}
 
 TEST_P(QuantitiesTest, AWaveHasAllSixStresses) {
   Bench bench(device(), kWaveOnADrift, {"fluid.kinematic_viscosity=0.1", "time.end=0.01"});
-  bench.level.Advance(bench.setup.plan.steps);
+  bench.nest.Advance(bench.setup.plan.steps);
   const double size = 1.2 * 0.1 * kWave * std::exp(-0.1 * 6 * kWave * kWave * 0.01);
   const Exact stress = [&](const Vec3& p) {
     Components shape = {0.6, 0.4, -1, 0.7, -0.9, -0.2};
@@ -98,7 +98,7 @@ TEST_P(QuantitiesTest, HigherCumulantsVanishInAUniformFlow) {
   Bench bench(device(), kWaveOnADrift, {"parameters.a=0", "domain.cell_size=0.2"});
   const Exact zeros = [](const Vec3&) { return Components(17); };
   EXPECT_LT(bench.Error(v1::QUANTITY_HIGHER_CUMULANTS, zeros), 2e-7);
-  bench.level.Advance(3);
+  bench.nest.Advance(3);
   EXPECT_LT(bench.Error(v1::QUANTITY_HIGHER_CUMULANTS, zeros), 2e-7);
 }
 
@@ -118,18 +118,18 @@ TEST_P(QuantitiesTest, HigherCumulantsAreThoseOfThePopulationSolver) {
   Bench bench(device(), kWaveOnADrift,
               {"parameters.a=10", "domain.cell_size=0.2", "solver={mach: 0.3, turbulence: none}",
                "time.end=1"});
-  Must(WriteEquilibrium(device(), bench.setup, bench.level));
+  Must(WriteEquilibrium(device(), bench.setup, bench.nest));
   const Plan& plan = bench.setup.plan;
   PopulationSolver oracle(plan.lattice.size, plan.viscosity);
   ForEachFluidCell(bench.Flow(), [&](const Int3& cell, const Vec3&, const Vec3& u, double) {
     oracle.Set(cell, 1, u / plan.units.velocity());
   });
   for (int step = 0; step < 3; ++step) oracle.Step();
-  bench.level.Advance(3);
+  bench.nest.Advance(3);
 
   const Int3 cell = {0, 2, 4};
   const Image image =
-      Must(bench.reader.Read({{cell, {1, 1, 1}}}, {v1::QUANTITY_HIGHER_CUMULANTS}, 0));
+      Must(bench.reader.Read(Block{0, {{cell, {1, 1, 1}}}}, {v1::QUANTITY_HIGHER_CUMULANTS}, 0));
   const Image::Array& array = image.arrays[0];
   ASSERT_EQ(std::set(array.component_names.begin(), array.component_names.end()).size(), 17);
   for (int k = 0; k < 17; ++k) {

@@ -119,8 +119,8 @@ TEST_P(RotatingFrameTest, AFloorAtRestDragsAndAPorousZoneTurns) {
       "bodies[0].cylinder.center=[0, 0, 0]",
       "bodies[0].surface.wall.velocity=[0, 0, 0]",
       "probes=[{name: floor, point: [0.5, 0, 0]}, {name: top, point: [0.5, 0, 0.45]}]",
-      "zones=[{name: brush, box: {min: [-0.7, -0.7, 0.3], max: [0.7, 0.7, 1]}, porous: {darcy: "
-      "1e5}}]"};
+      "zones=[{name: brush, porous: {darcy: 1e5}}]",
+      "zones[0].box={min: [-0.7, -0.7, 0.3], max: [0.7, 0.7, 1]}"};
   const Outcome run = Run(kTurningTank, stirred);
   EXPECT_NEAR(run.Probe("floor").velocity_y().last(), 0, 0.02);
   EXPECT_NEAR(run.Probe("top").velocity_y().last(), 0.5, 0.01);

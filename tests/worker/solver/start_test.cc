@@ -42,9 +42,10 @@ using StartTest = DeviceTest;
 
 TEST_P(StartTest, TaylorGreenHasItsStressAtStepZero) {
   const auto setup = Must(MakeSetup(device(), ParseCase(kTaylorGreen, {"initial.pressure=0"}), {}));
-  Level level(device(), setup);
-  Must(Initialize(device(), setup, level));
-  const auto cells = setup.grid->slots() * setup.grid->shape().cells();
+  Nest nest(device(), setup);
+  Must(Initialize(device(), setup, nest));
+  const Level& level = nest.levels()[0];
+  const auto cells = level.grid().slots() * level.grid().shape().cells();
   Buffer<float> plain(device(), cells * kBaseWords);
   device().Launch(CopyState{cells, 0, level.state(), 0, plain.data(), true});
   std::vector<float> words(plain.size());
@@ -55,7 +56,7 @@ TEST_P(StartTest, TaylorGreenHasItsStressAtStepZero) {
   const CellBox box = {{}, setup.plan.lattice.size};
   for (int64_t i = 0; i < setup.plan.lattice.cells(); i += 7) {
     const auto [x, y, z] = setup.plan.lattice.Center(box.CellAt(i));
-    const float* cell = &words[setup.grid->IdOf(box.CellAt(i)) * kBaseWords];
+    const float* cell = &words[level.grid().IdOf(box.CellAt(i)) * kBaseWords];
     const double stretch = std::cos(x) * std::cos(y) * std::cos(z);
     const std::array strain = {stretch,
                                -stretch,

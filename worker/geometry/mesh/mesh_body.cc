@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "common/case/faces.h"
+#include "common/case/refinement.h"
 #include "common/plan/plan.h"
 #include "worker/geometry/input_file.h"
 #include "worker/geometry/mesh/child_process.h"
@@ -68,17 +69,31 @@ void AddWarnings(const RepairedMesh& mesh, const std::string& name, int dimensio
   }
 }
 
+// The parts that the case selects, in the file's coordinates.
+ParsedMesh ReadParts(const v1::Mesh& mesh, const std::string& field, const InputFiles& files) {
+  CUMULO_ASSIGN_OR_RETURN(const std::filesystem::path path, FindFile(files, mesh, field));
+  ParsedMesh soup = ReadMesh(path, mesh.file());
+  if (!soup.ok()) return BlameFile(mesh.file(), field + ".file", soup.status());
+  CUMULO_RETURN_IF_ERROR(SelectParts(mesh, field + ".parts", *soup));
+  return soup;
+}
+
 }  // namespace
+
+absl::StatusOr<Bounds> MeasureMeshBody(const v1::Case& spec, int index, const InputFiles& files) {
+  const v1::Mesh& mesh = spec.bodies(index).mesh();
+  CUMULO_ASSIGN_OR_RETURN(const auto soup,
+                          ReadParts(mesh, absl::StrFormat("bodies[%d].mesh", index), files));
+  return PlacedBounds(mesh, soup.triangles);
+}
 
 absl::StatusOr<std::unique_ptr<Shape>> LoadMeshBody(const v1::Case& spec, int index,
                                                     const InputFiles& files, BodyFacts& facts,
                                                     std::vector<v1::Warning>& warnings) {
   const v1::Mesh& mesh = spec.bodies(index).mesh();
   const std::string field = absl::StrFormat("bodies[%d].mesh", index), name = Quoted(mesh.file());
-  CUMULO_ASSIGN_OR_RETURN(const std::filesystem::path path, FindFile(files, mesh, field));
-  ParsedMesh soup = ReadMesh(path, mesh.file());
-  if (!soup.ok()) return BlameFile(mesh.file(), field + ".file", soup.status());
-  CUMULO_RETURN_IF_ERROR(SelectParts(mesh, field + ".parts", *soup));
+  ParsedMesh soup = ReadParts(mesh, field, files);
+  CUMULO_RETURN_IF_ERROR(soup.status());
   if (absl::Status placed = Place(mesh, spec, soup->triangles); !placed.ok()) {
     return BlameFile(mesh.file(), field, placed);
   }
@@ -90,7 +105,7 @@ absl::StatusOr<std::unique_ptr<Shape>> LoadMeshBody(const v1::Case& spec, int in
                                       "To get each one's force, list them in `parts`.",
                                       name, facts.parts.size())));
   }
-  const double cell = spec.domain().cell_size();
+  const double cell = FinestCellSize(spec);
   const bool vessel = IsVessel(spec.bodies(index));
   auto shape = std::make_unique<MeshShape>(
       Repair(*std::move(soup), {kWidestCrack * cell, vessel, Dimensions(spec)}),

@@ -13,4 +13,7 @@ absl::StatusOr<std::unique_ptr<Shape>> LoadMeshBody(const v1::Case& spec, int in
                                                     const InputFiles& files, BodyFacts& facts,
                                                     std::vector<v1::Warning>& warnings);
 
+// Its bounds, wherever the domain is.
+absl::StatusOr<Bounds> MeasureMeshBody(const v1::Case& spec, int index, const InputFiles& files);
+
 }  // namespace cumulo

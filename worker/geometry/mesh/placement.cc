@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "common/case/faces.h"
+#include "common/case/refinement.h"
 #include "worker/geometry/interval.h"
 
 namespace cumulo {
@@ -86,7 +87,7 @@ std::string Misfit(const Bounds& box, const v1::Case& spec, double largest_ratio
       return "lies outside the domain";
     }
   }
-  return size < spec.domain().cell_size() ? "is smaller than one cell" : "";
+  return size < FinestCellSize(spec) ? "is smaller than one cell" : "";
 }
 
 std::string Describe(const Bounds& box, const v1::Case& spec) {
@@ -101,8 +102,8 @@ std::string Describe(const Bounds& box, const v1::Case& spec) {
 std::string Advice(const v1::Mesh& mesh, const v1::Case& spec,
                    const std::vector<Triangle>& triangles) {
   // Where only the position is wrong, other units would shrink the mesh into the domain by chance.
-  const double size = LongestSide(Transform(mesh, UnitOf(mesh)).BoundsOf(triangles), spec);
-  if (size >= spec.domain().cell_size() && size <= LongestSide(DomainOf(spec), spec)) {
+  const double size = LongestSide(PlacedBounds(mesh, triangles), spec);
+  if (size >= FinestCellSize(spec) && size <= LongestSide(DomainOf(spec), spec)) {
     return "Move it with `translate`, or move the domain";
   }
   std::vector<std::string> fitting;
@@ -117,6 +118,10 @@ std::string Advice(const v1::Mesh& mesh, const v1::Case& spec,
 
 }  // namespace
 
+Bounds PlacedBounds(const v1::Mesh& mesh, const std::vector<Triangle>& triangles) {
+  return Transform(mesh, UnitOf(mesh)).BoundsOf(triangles);
+}
+
 absl::Status Place(const v1::Mesh& mesh, const v1::Case& spec, std::vector<Triangle>& triangles) {
   const Transform transform(mesh, UnitOf(mesh));
   const Bounds box = transform.BoundsOf(triangles);
@@ -128,8 +133,8 @@ absl::Status Place(const v1::Mesh& mesh, const v1::Case& spec, std::vector<Trian
     const bool may_be_meant = Misfit(box, spec, kRatioWithUnits).empty();
     return absl::InvalidArgumentError(
         absl::StrFormat("%s: it measures %s, and the domain %s, in cells of %g m. %s%s", misfit,
-                        Describe(box, spec), Describe(DomainOf(spec), spec),
-                        spec.domain().cell_size(), Advice(mesh, spec, triangles),
+                        Describe(box, spec), Describe(DomainOf(spec), spec), FinestCellSize(spec),
+                        Advice(mesh, spec, triangles),
                         may_be_meant ? ". If it is meant to be that large, say `units: m`" : ""));
   }
   const Vec3 lift = {0, 0, Dimensions(spec) == 2 ? -(box.min.z + box.max.z) / 2 : 0};

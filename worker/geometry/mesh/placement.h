@@ -12,4 +12,7 @@ namespace cumulo {
 // on z = 0. Fails, in the readers' words, if the mesh then misses the domain or is out of scale.
 absl::Status Place(const v1::Mesh& mesh, const v1::Case& spec, std::vector<Triangle>& triangles);
 
+// The bounds that it then has, but for that centring.
+Bounds PlacedBounds(const v1::Mesh& mesh, const std::vector<Triangle>& triangles);
+
 }  // namespace cumulo

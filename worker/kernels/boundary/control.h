@@ -60,7 +60,7 @@ struct OpenPatch {
   float absorbing_weight;
 };
 
-// Closes a step's accounts, and sets each patch up for the next.
+// Closes the accounts of a step of the coarsest level, and sets each patch up for the next.
 //
 // All pressure boundaries add the pressure of a plane sound wave that carries the net outflow of
 // the open patches. That lets sound out, and is zero in an incompressible flow. A Windkessel's
@@ -74,6 +74,9 @@ struct ControlPatches {
   // One over the area of those that set a pressure.
   float per_outlet_area;
   bool has_windkessel;
+  // The share of an open patch's last answer to sound that stays. Finer levels feel each answer for
+  // several steps, and would make it swing.
+  float inertia;
   const PatchState* now;
   PatchState* next;
   SignalView signals;
@@ -99,8 +102,10 @@ struct ControlPatches {
       const double wave_speed =
           kSoundSpeed - control.flow * state.factor * Inverse(6 * control.weight);
       state.correction = absorbs ? static_cast<float>(-6 * wave_speed * swing) : 0;
+      state.correction += inertia * (old.correction - state.correction);
     } else if (control.kind == Control::kPressure) {
       SetPressure(control, old, step, state);
+      state.correction += inertia * (old.correction - old.lead - state.correction);
       if (has_windkessel) LevelWindkessels(patch, step, state);
       state.correction += state.lead;
     }

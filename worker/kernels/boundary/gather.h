@@ -40,7 +40,9 @@ struct GatherLinks {
   BodyForce force;
   // Fixed-point units in a moment of 1.
   float moment_units;
+  // All levels share them. A cell's mass counts in these fixed-point units.
   PatchState* patch_states;
+  float mass_units;
   // One for each patch, or null in a step that is not measured.
   PatchTotals* totals;
   // The density less one at the pressure that forces are measured from.
@@ -117,7 +119,7 @@ struct GatherLinks {
   template <class Lanes, class R>
   CUMULO_INLINE void MeasureDensity(Tallies<Lanes>& tallies, const PatchTile& tile,
                                     const CutCells<R>& cut) const {
-    if (totals == nullptr) return;
+    if (totals == nullptr || tile.overlap) return;
     Measure(tallies, tile, PatchTotals::kExcessDensity, R(kLinkUnits) * cut.state[kDensity]);
   }
 
@@ -125,14 +127,15 @@ struct GatherLinks {
   template <bool kMayMeasure, class Lanes, class R>
   CUMULO_INLINE void Account(Tallies<Lanes>& tallies, const PatchTile& tile, int lane,
                              const CutCells<R>& cut, const Cube<R>& back) const {
+    if (tile.overlap) return;
     PatchState& patch = patch_states[cut.patch.account];
     R mass_gain(0);
     ForEachLink<R>([&](auto out, auto /*back*/, auto /*weight*/) {
       mass_gain += cut.IfCut(out, back[out] - cut.leaving[out]);
     });
-    tallies.gain.Add(&patch.mass_gain, R(kLinkUnits) * mass_gain);
+    tallies.gain.Add(&patch.mass_gain, R(mass_units) * mass_gain);
     if (cut.patch.senses_density)
-      tallies.density.Add(&patch.density, R(kLinkUnits) * cut.state[kDensity]);
+      tallies.density.Add(&patch.density, R(mass_units) * cut.state[kDensity]);
     if (!kMayMeasure || totals == nullptr) return;
     Measure(tallies, tile, PatchTotals::kMassGain, R(kLinkUnits) * mass_gain);
     MeasureLoad(tallies, tile, DataOf(tile) + lane, Push(cut, back, mass_gain));

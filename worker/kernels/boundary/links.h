@@ -33,6 +33,8 @@ struct alignas(16) PatchTile {
   // Whether each population returns to the cell that it left. The tile's rows in the buffer of
   // returned values then hold the moments that they bring, one for each word of the state.
   bool summed : 1;
+  // Whether another level owns its cells, so that they count in no sum.
+  bool overlap : 1;
   uint16_t patch;
   // A bit for each direction in which any of the cells has a link. Unless they are summed, each has
   // one row in that buffer, from `first_row` on.

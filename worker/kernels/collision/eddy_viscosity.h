@@ -64,7 +64,16 @@ CUMULO_INLINE R Amd(const Slopes<R>& g) {
   return AtLeast(production, R(0)) * Inverse(size);
 }
 
-// A cell's eddy viscosity. `given` is that of Gradients.
+// The eddy viscosity at a strain with no trace. `given` is that of Gradients.
+template <class R>
+CUMULO_INLINE R EddyViscosityOfStrain(const Relaxation& relaxation, const Symmetric<R>& strain,
+                                      const R& given) {
+  if (relaxation.eddies == Eddies::kNone || relaxation.eddies >= Eddies::kWale) return given;
+  return R(relaxation.eddy_constant) *
+         (relaxation.eddies == Eddies::kQr ? Qr(strain) : Smagorinsky(strain));
+}
+
+// The same at a cell's stress.
 //
 // The other models read the strain from the cell's stress, which holds it times the relaxation time
 // that they themselves raise. Both are linear in its size, so that is a quadratic equation.
@@ -74,8 +83,7 @@ CUMULO_INLINE R EddyViscosity(const Relaxation& relaxation, const Symmetric<R>& 
   if (relaxation.eddies == Eddies::kNone || relaxation.eddies >= Eddies::kWale) return given;
   Symmetric<R> strain = Traceless(stress);
   Unroll<6>([&](auto i) { strain[i] = -strain[i]; });
-  const R push = R(3 * relaxation.eddy_constant) *
-                 (relaxation.eddies == Eddies::kQr ? Qr(strain) : Smagorinsky(strain));
+  const R push = R(3) * EddyViscosityOfStrain(relaxation, strain, given);
   const R time = relaxation.shear_time.As<R>();
   return push * Inverse(time + Sqrt(Fma(R(6), push, time * time)));
 }

@@ -7,11 +7,11 @@
 namespace cumulo {
 
 // kTileCells cells along x.
-struct alignas(16) RowTile {
+struct RowTile {
   // The first one's, from a point on the frame's axis.
   Vector<float> position;
-  // A bit for each that is fluid.
-  uint32_t fluid;
+  // A bit for each that is fluid, and for each that is owned.
+  uint32_t fluid, owned;
 };
 
 // The accelerations that act all over the fluid.
@@ -43,10 +43,13 @@ struct Accelerate {
   // Or null.
   FlowControlState* control;
   Vector<float> control_axis;
+  // This level's step, and its cell's mass, over those of the coarsest.
+  float step_share, mass_share;
 
   template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
-    const float held = control == nullptr ? 0 : static_cast<float>(control->acceleration);
+    const float held =
+        control == nullptr ? 0 : step_share * static_cast<float>(control->acceleration);
     Tally<Lanes> momentum;
     for (int64_t at = begin * kTileCells; at < end * kTileCells; at += Lanes::kWidth) {
       RunLanes<Lanes>(at, Scaled(held, control_axis), momentum);
@@ -92,8 +95,9 @@ struct Accelerate {
       const Vector<R> kick = push.Dithered(Plus(steady(density), R(-1), Cross(spin, relative)), 1);
       // By now the zones have had their first half too.
       if (control != nullptr) {
-        const R along = R(FlowControlState::kUnits) * Dot(relative, Spread<R>(control_axis));
-        sum.Add(&control->momentum, Select(Lanes::Mask(tile.fluid >> lane), along, R(0)));
+        const R along = R(FlowControlState::kUnits * step_share * mass_share) *
+                        Dot(relative, Spread<R>(control_axis));
+        sum.Add(&control->momentum, Select(Lanes::Mask(tile.owned >> lane), along, R(0)));
       }
       return Plus(kick, R(-1), carried(density));
     };

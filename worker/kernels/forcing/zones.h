@@ -27,7 +27,9 @@ struct ZoneRows {
   static constexpr int kShare = 3;
   // Along a street, in sites.
   static constexpr int kPlace = 4;
-  static constexpr int kCount = 5;
+  // 1 for an owned cell, -1 for one that another level fills, and else 0.
+  static constexpr int kRole = 5;
+  static constexpr int kCount = 6;
 };
 
 // Sums over a zone's cells: of the force on the fluid and its power, and of the flow by share.
@@ -59,6 +61,8 @@ struct PushZones {
   // The factor on fans' velocities.
   SignalView signals;
   int ramp;
+  // Whether any cell is filled by another level.
+  bool at_seams;
   // By zone; null in a step that is not measured.
   ZoneTotals* totals;
 
@@ -83,31 +87,41 @@ struct PushZones {
     Vector<R> later;
     Unroll<3>([&](auto axis) { later[axis] = Lanes::Load(kept + axis * kTileCells); });
 
+    const int zone = zones[tile];
+    const ZoneLaw& law = laws[zone];
+    const float* rows = data + tile * ZoneRows::kCount * kTileCells + lane;
+    const auto row = [&](int index) { return Lanes::Load(rows + index * kTileCells); };
     const auto first = [&](const R& density, const Vector<R>& momentum) {
-      const int zone = zones[tile];
-      const ZoneLaw& law = laws[zone];
-      const float* rows = data + tile * ZoneRows::kCount * kTileCells + lane;
-      const R share = Lanes::Load(rows + ZoneRows::kShare * kTileCells);
-      const Vector<R> kick = FirstHalf<Lanes>(law, rows, share, density, momentum);
+      const R share = row(ZoneRows::kShare);
+      const Vector<R> kick =
+          FirstHalf<Lanes>(law, push.clock.step() - 1, rows, share, density, momentum);
       if (law.kind != ZoneLaw::kTraffic) {
         later = Scaled(R(0.5), Plus(later, R(law.kind == ZoneLaw::kFan ? kFanEcho : 1), kick));
         Unroll<3>([&](auto axis) { Lanes::Store(kept + axis * kTileCells, later[axis]); });
       }
       if (totals != nullptr) {
-        Measure<Lanes>(zone, share, density, Plus(momentum, R(1), kick), Plus(kick, R(1), later),
-                       tallies);
+        Measure<Lanes>(zone, row(ZoneRows::kRole) > R(0), share, density,
+                       Plus(momentum, R(1), kick), Plus(kick, R(1), later), tallies);
       }
       return push.Dithered(kick, 0);
     };
-    const auto second = [&](const R& /*density*/, const Vector<R>& /*momentum*/) {
+    const auto second = [&](const R& density, const Vector<R>& momentum) {
+      // A filled cell's first half saw a spoilt state.
+      if (at_seams && law.kind != ZoneLaw::kTraffic) {
+        const Vector<R> fresh = FirstHalf<Lanes>(law, push.clock.step(), rows,
+                                                 row(ZoneRows::kShare), density, momentum);
+        const auto filled = row(ZoneRows::kRole) < R(0);
+        Unroll<3>([&](auto axis) { later[axis] = Select(filled, fresh[axis], later[axis]); });
+      }
       return push.Dithered(later, 1);
     };
     push.Apply<Lanes>(Lanes::LoadPlaces(cells + tile * kTileCells + lane), first, second);
   }
 
   template <class Lanes, class R>
-  CUMULO_INLINE Vector<R> FirstHalf(const ZoneLaw& law, const float* rows, const R& share,
-                                    const R& density, const Vector<R>& momentum) const {
+  CUMULO_INLINE Vector<R> FirstHalf(const ZoneLaw& law, int64_t step, const float* rows,
+                                    const R& share, const R& density,
+                                    const Vector<R>& momentum) const {
     Vector<R> own;
     Unroll<3>([&](auto axis) {
       own[axis] = Lanes::Load(rows + (ZoneRows::kVector + axis) * kTileCells);
@@ -115,7 +129,6 @@ struct PushZones {
     if (law.kind == ZoneLaw::kPorous) {
       return law.porous.HalfDrag(Plus(momentum, -density, own), share);
     }
-    const int64_t step = push.clock.step() - 1;
     const float started = signals.At(step, 0, ramp);
     if (law.kind == ZoneLaw::kDisc) return Scaled(R(started * started), own);
 
@@ -137,11 +150,13 @@ struct PushZones {
         [&](int lane) { return Values<float, 1>{street.SpeedAt(road, gone, places[lane])}; })[0];
   }
 
-  template <class Lanes, class R>
-  CUMULO_INLINE void Measure(int zone, const R& share, const R& density, const Vector<R>& momentum,
-                             const Vector<R>& force, Tallies<Lanes>& tallies) const {
+  template <class Lanes, class Mask, class R>
+  CUMULO_INLINE void Measure(int zone, const Mask& owned, const R& share, const R& density,
+                             const Vector<R>& momentum, const Vector<R>& force,
+                             Tallies<Lanes>& tallies) const {
     const auto add = [&](int quantity, const R& value) {
-      tallies[quantity].Add(&totals[zone].of[quantity], R(laws[zone].units) * value);
+      tallies[quantity].Add(&totals[zone].of[quantity],
+                            Select(owned, R(laws[zone].units) * value, R(0)));
     };
     Unroll<3>([&](auto axis) {
       add(ZoneTotals::kForce + axis, force[axis]);

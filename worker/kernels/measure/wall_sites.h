@@ -8,6 +8,7 @@ namespace cumulo {
 
 // A point of a surface at which the pressure and the shear are found.
 struct WallSite {
+  int level;
   // A unit vector into the fluid.
   Vector<float> normal;
   // For a wall's law: the wall's velocity, the cell beside it and the outer one, and their
@@ -36,12 +37,15 @@ struct SumWallSites {
   float viscosity;
   Relaxation relaxation;
   WallLaw law;
+  // It skips the sites of other levels.
+  int level;
   const WallSite* sites;
   WallSums* sums;
 
   template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     Lanes::ForEach(begin, end, [&](int64_t item) {
+      if (sites[item].level != level) return;
       auto state = Base<float>::Zero();
       for (int i = flow.first[item]; i < flow.first[item + 1]; ++i) {
         const WeightedCell share = flow.cells[i];

@@ -35,6 +35,7 @@ class FieldLister {
       cells[lane] = grid_.IdOf(cell);
       if (cells[lane] == 0) continue;
       tile.fluid |= 1U << lane;
+      if (grid_.Owns(cells[lane])) tile.owned |= 1U << lane;
       if (formula.constant()) continue;
       const Vec3 point = plan_.lattice.Center(cell);
       const Vec3 value = formula(point) / plan_.units.acceleration();

@@ -22,32 +22,32 @@ float KickQuantum(const Setup& setup) {
 }
 
 // Fans, discs and a flow control start as smoothly as an inlet.
-std::vector<Signal> StartOfForcing(const Setup& setup) {
-  const bool needed = setup.resolved.has_flow_control() || !setup.resolved.zones().empty();
-  if (!needed || setup.plan.timing.ramp_steps == 0) return {};
-  return {Ramp(setup.plan.timing.ramp_steps)};
+std::vector<Signal> StartOfForcing(const v1::Case& spec, const Plan& plan) {
+  const bool needed = spec.has_flow_control() || !spec.zones().empty();
+  if (!needed || plan.timing.ramp_steps == 0) return {};
+  return {Ramp(plan.timing.ramp_steps)};
 }
 
 }  // namespace
 
 size_t ForcingTotals::Bytes(const Setup& setup) {
-  return sizeof(FlowControlTotals) + setup.zones.laws.size() * sizeof(ZoneTotals) +
-         setup.zones.streets.size() * sizeof(Total);
+  return sizeof(FlowControlTotals) + setup.zones.size() * sizeof(ZoneTotals) +
+         setup.levels[0].zones.streets.size() * sizeof(Total);
 }
 
 ForcingTotals ForcingTotals::At(std::byte* bytes, const Setup& setup) {
   auto* zones = reinterpret_cast<ZoneTotals*>(bytes + sizeof(FlowControlTotals));
   return {reinterpret_cast<FlowControlTotals*>(bytes), zones,
-          reinterpret_cast<Total*>(zones + setup.zones.laws.size())};
+          reinterpret_cast<Total*>(zones + setup.zones.size())};
 }
 
-BodyForce MakeBodyForce(const Setup& setup) {
-  const Vec3 force = UniformAcceleration(setup.resolved) / setup.plan.units.acceleration();
+BodyForce MakeBodyForce(const v1::Case& spec, const Plan& plan) {
+  const Vec3 force = UniformAcceleration(spec) / plan.units.acceleration();
   if (force == Vec3{}) return {};
   BodyForce quantised;
   // FP64 loses no force, so there it is the last place of the force itself.
-  const bool exact = setup.plan.format.precision == Precision::kDouble;
-  quantised.quantum = exact ? LastPlace(std::max(Norm(force), 1e-30)) : MomentumQuantum(setup.plan);
+  const bool exact = plan.format.precision == Precision::kDouble;
+  quantised.quantum = exact ? LastPlace(std::max(Norm(force), 1e-30)) : MomentumQuantum(plan);
   for (int axis = 0; axis < 3; ++axis) {
     quantised.mean[axis] = static_cast<float>(force[axis]);
     quantised.rate[axis] = std::llround(std::ldexp(force[axis] / quantised.quantum, 32));
@@ -55,30 +55,34 @@ BodyForce MakeBodyForce(const Setup& setup) {
   return quantised;
 }
 
-Forcing::Forcing(Device& device, const Setup& setup)
+Forcing::Forcing(Device& device, const Setup& setup, const LevelSetup& level,
+                 const Forcing* coarsest)
     : device_(device),
-      force_(MakeBodyForce(setup)),
+      lattice_(level.plan.lattice),
+      at_seams_(setup.levels.size() > 1),
+      force_(MakeBodyForce(setup.resolved, level.plan)),
       quantum_(KickQuantum(setup)),
       number_bytes_(setup.plan.format.number_bytes()),
-      signals_(device, StartOfForcing(setup), setup.plan.steps),
+      signals_(device, StartOfForcing(setup.resolved, level.plan), level.plan.steps),
       ramp_(signals_.view().columns - 1),
-      tiles_(device, setup.field.tiles),
-      cells_(device, setup.field.cells),
-      accelerations_(device, setup.field.accelerations),
-      spin_(Rounded(setup.plan.units.time * Frame::Of(setup.resolved).spin())),
+      tiles_(device, level.field.tiles),
+      cells_(device, level.field.cells),
+      accelerations_(device, level.field.accelerations),
+      spin_(Rounded(level.plan.units.time * Frame::Of(setup.resolved).spin())),
       converts_(Frame::Of(setup.resolved).converts),
-      fluid_cells_(static_cast<double>(setup.grid->fluid_cells())),
-      laws_(device, setup.zones.laws),
-      streets_(device, setup.zones.streets),
-      roads_(device, setup.zones.sites) {
-  for (const ZoneLayer& layer : setup.zones.layers) {
+      fluid_cells_(setup.fluid_volume),
+      laws_(device, level.zones.laws),
+      streets_(device, level.zones.streets),
+      roads_(device, level.zones.sites) {
+  for (const ZoneLayer& layer : level.zones.layers) {
     layers_.push_back({Buffer(device, layer.zones), Buffer(device, layer.cells),
                        Buffer(device, layer.data), Buffer<float>(device, 3 * layer.cells.size())});
   }
   if (!setup.resolved.has_flow_control()) return;
   const v1::FlowControl& control = setup.resolved.flow_control();
   const Lattice& lattice = setup.plan.lattice;
-  control_ = Buffer<FlowControlState>(device, 1);
+  control_ = Buffer<FlowControlState>(device, coarsest == nullptr ? 1 : 0);
+  shared_control_ = (coarsest == nullptr ? this : coarsest)->control_.data();
   control_axis_ = Rounded(Normalized(Vec3::From(control.axis())));
   held_ = HeldVelocity(control, lattice, fluid_cells_ / static_cast<double>(lattice.cells())) /
           setup.plan.units.velocity();
@@ -128,8 +132,10 @@ void Forcing::LaunchHalves(const Push& push, ZoneTotals* totals) const {
                               .bytes = moved(cells_, tiles_.bytes() + accelerations_.bytes()),
                               .push = push,
                               .field = Field(),
-                              .control = control_.data(),
-                              .control_axis = control_axis_});
+                              .control = shared_control_,
+                              .control_axis = control_axis_,
+                              .step_share = std::ldexp(1.F, -lattice_.level),
+                              .mass_share = static_cast<float>(lattice_.volume_share())});
   }
   for (const Layer& layer : layers_) {
     const size_t halves = layer.second_halves.bytes();
@@ -146,6 +152,7 @@ void Forcing::LaunchHalves(const Push& push, ZoneTotals* totals) const {
         .roads = roads_.data(),
         .signals = signals_.view(),
         .ramp = ramp_,
+        .at_seams = at_seams_,
         .totals = totals});
   }
 }

@@ -22,12 +22,13 @@ struct ForcingTotals {
 };
 
 // The case's uniform acceleration, which the sweep adds.
-BodyForce MakeBodyForce(const Setup& setup);
+BodyForce MakeBodyForce(const v1::Case& spec, const Plan& plan);
 
 // All other forces in the fluid, on a device. They act in halves, as kernels/forcing/push.h tells.
 class Forcing {
  public:
-  Forcing(Device& device, const Setup& setup);
+  // `coarsest` is that level's, whose flow control serves all; or null on that level.
+  Forcing(Device& device, const Setup& setup, const LevelSetup& level, const Forcing* coarsest);
 
   // Makes ready for a step, and returns how many steps from it on need nothing more.
   int64_t PrepareFrom(int64_t step) { return signals_.PrepareFrom(step); }
@@ -56,6 +57,8 @@ class Forcing {
   ForceField Field() const;
 
   Device& device_;
+  const Lattice& lattice_;
+  bool at_seams_;
   BodyForce force_;
   float quantum_;
   int64_t number_bytes_;
@@ -70,6 +73,7 @@ class Forcing {
   bool converts_;
 
   Buffer<FlowControlState> control_;
+  FlowControlState* shared_control_ = nullptr;
   Vector<float> control_axis_ = {};
   double held_ = 0;
   double fluid_cells_;

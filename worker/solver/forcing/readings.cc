@@ -5,13 +5,20 @@
 namespace cumulo {
 namespace {
 
-void ReadZone(int index, const ForcingTotals& totals, int steps, const Setup& setup,
+void ReadZone(int index, std::span<const ForcingTotals> totals, int steps, const Setup& setup,
               v1::ZoneSample& zone) {
   const Units& units = setup.plan.units;
-  const ZoneLaw& law = setup.zones.laws[index];
-  const ZoneExtent& extent = setup.zones.extents[index];
+  const ZoneExtent& extent = setup.zones[index];
   const auto mean = [&](int quantity) {
-    return Signed(totals.zones[index].of[quantity]) / law.units / steps;
+    // A force adds up over a level's steps, and the flow is their mean.
+    const bool of_flow = quantity >= ZoneTotals::kMomentum && quantity < ZoneTotals::kPower;
+    double sum = 0;
+    for (int level = 0; level < std::ssize(totals); ++level) {
+      const LevelSetup& own = setup.levels[level];
+      sum += Signed(totals[level].zones[index].of[quantity]) / own.zones.laws[index].units *
+             std::ldexp(own.plan.lattice.volume_share(), of_flow ? -level : 0);
+    }
+    return sum / steps;
   };
   const auto vector = [&](int first) {
     return Vec3{mean(first), mean(first + 1),
@@ -36,15 +43,16 @@ void ReadZone(int index, const ForcingTotals& totals, int steps, const Setup& se
   }
   const v1::Traffic& traffic = setup.resolved.zones(index).traffic();
   if (traffic.vehicles() == 0) return;
-  zone.set_vehicle_speed(traffic.speed_limit() * Signed(totals.vehicle_speeds[law.street]) / steps /
-                         traffic.vehicles() / setup.zones.streets[law.street].top_speed);
+  const ZoneTables& tables = setup.levels[0].zones;
+  const int street = tables.laws[index].street;
+  zone.set_vehicle_speed(traffic.speed_limit() * Signed(totals[0].vehicle_speeds[street]) / steps /
+                         traffic.vehicles() / tables.streets[street].top_speed);
 }
 
 void ReadFlowControl(const FlowControlTotals& totals, int steps, const Setup& setup,
                      v1::FlowControlSample& control) {
   const Plan& plan = setup.plan;
-  const double porosity =
-      static_cast<double>(setup.grid->fluid_cells()) / static_cast<double>(plan.lattice.cells());
+  const double porosity = setup.fluid_volume / static_cast<double>(plan.lattice.cells());
   control.set_acceleration(plan.units.acceleration() * totals.acceleration / steps);
   control.set_bulk_velocity(plan.units.velocity() * totals.momentum);
   control.set_flow_rate(control.bulk_velocity() *
@@ -53,12 +61,13 @@ void ReadFlowControl(const FlowControlTotals& totals, int steps, const Setup& se
 
 }  // namespace
 
-void ReadForcing(const ForcingTotals& totals, int steps, const Setup& setup, v1::Sample& sample) {
+void ReadForcing(std::span<const ForcingTotals> totals, int steps, const Setup& setup,
+                 v1::Sample& sample) {
   for (int i = 0; i < setup.resolved.zones_size(); ++i) {
     ReadZone(i, totals, steps, setup, *sample.add_zones());
   }
   if (!setup.resolved.has_flow_control()) return;
-  ReadFlowControl(*totals.control, steps, setup, *sample.mutable_flow_control());
+  ReadFlowControl(*totals[0].control, steps, setup, *sample.mutable_flow_control());
 }
 
 void ReadRotor(const Surface& surface, const v1::Case& resolved, v1::BodySample& load) {

@@ -34,10 +34,19 @@ PorousLaw LawOfMedium(const v1::Porous& porous, const v1::Fluid& fluid, const Un
   return law;
 }
 
+std::vector<ZoneCell> CellsOf(const v1::Zone& zone, const Grid& grid) {
+  if (!zone.has_traffic()) return CellsOf(ZoneShape(zone, grid.lattice()), grid, zone.has_fan());
+  std::vector<ZoneCell> cells;
+  for (const StreetCell& on : CellsOf(zone.traffic(), grid)) cells.push_back(on.cell);
+  return cells;
+}
+
 class ZonePlacer {
  public:
-  ZonePlacer(const v1::Case& spec, const Plan& plan, const Grid& grid)
+  ZonePlacer(const v1::Case& spec, const std::vector<ZoneExtent>& extents, const Plan& plan,
+             const Grid& grid)
       : spec_(spec),
+        extents_(extents),
         plan_(plan),
         grid_(grid),
         frame_(Frame::Of(spec)),
@@ -47,9 +56,8 @@ class ZonePlacer {
     for (const v1::Zone& zone : spec_.zones()) {
       field_ = ItemPath("zones", tables_.laws.size());
       tables_.laws.emplace_back();
-      tables_.extents.emplace_back();
       CUMULO_RETURN_IF_ERROR(zone.has_traffic() ? AddStreet(zone.traffic()) : AddShape(zone));
-      CUMULO_RETURN_IF_ERROR(Close(zone));
+      Close();
     }
     return std::move(tables_);
   }
@@ -58,9 +66,7 @@ class ZonePlacer {
   int index() const { return static_cast<int>(tables_.laws.size()) - 1; }
 
   absl::Status AddShape(const v1::Zone& zone) {
-    const ZoneShape shape(zone, plan_.lattice);
-    tables_.extents.back().ways = shape.Ways();
-    const std::vector<ZoneCell> cells = CellsOf(shape, grid_, zone.has_fan());
+    const std::vector<ZoneCell> cells = CellsOf(zone, grid_);
     if (zone.has_fan()) return AddFan(zone.fan(), cells);
     if (zone.has_actuator_disc()) return AddDisc(zone.actuator_disc(), cells);
     tables_.laws.back().kind = ZoneLaw::kPorous;
@@ -88,8 +94,7 @@ class ZonePlacer {
 
   absl::Status AddDisc(const v1::ActuatorDisc& disc, const std::vector<ZoneCell>& cells) {
     tables_.laws.back().kind = ZoneLaw::kDisc;
-    double shares = 0;
-    for (const ZoneCell& cell : cells) shares += cell.share;
+    const double shares = extents_[index()].cells / plan_.lattice.volume_share();
     const Vec3 half =
         -disc.thrust() / plan_.units.force() / 2 * Normalized(Vec3::From(disc.axis()));
     for (const ZoneCell& cell : cells)
@@ -103,12 +108,14 @@ class ZonePlacer {
     const double spacing = LengthOf(traffic) / sites;
     const double speeds =
         std::clamp(std::round(traffic.speed_limit() * kTickSeconds / spacing), 1., kMostSpeeds);
-    const double tick = speeds * spacing / traffic.speed_limit() / plan_.units.time;
+    const int level = plan_.lattice.level;
+    const double tick =
+        std::ldexp(speeds * spacing / traffic.speed_limit() / plan_.units.time, -level);
     tables_.laws.back().kind = ZoneLaw::kTraffic;
     tables_.laws.back().street = static_cast<int>(tables_.streets.size());
     tables_.streets.push_back(
         {.first_site = tables_.sites,
-         .tick_steps = std::llround(std::clamp(tick, 1., 1e15)),
+         .tick_steps = std::llround(std::clamp(tick, 1., 1e15)) << level,
          .sites = static_cast<int>(sites),
          .vehicles = traffic.vehicles(),
          .top_speed = static_cast<int>(speeds),
@@ -148,31 +155,26 @@ class ZonePlacer {
     put(ZoneRows::kShare, cell.share);
     put(ZoneRows::kPlace, place);
 
-    ZoneExtent& extent = tables_.extents.back();
-    extent.cells += cell.share;
-    extent.centroid += cell.share / extent.cells * (cell.point - extent.centroid);
+    put(ZoneRows::kRole, grid_.Owns(cell.id)                                 ? 1
+                         : grid_.territory().IsFilled(grid_.CellOf(cell.id)) ? -1
+                                                                             : 0);
     return absl::OkStatus();
   }
 
   // Fills up the zone's last tiles.
-  absl::Status Close(const v1::Zone& zone) {
-    if (tables_.extents.back().cells == 0) {
-      return CaseError(field_,
-                       absl::StrFormat("%s holds no fluid cell, and a cell is %g m; check its "
-                                       "place and size, or use cells smaller than it is",
-                                       QuotedExcerpt(zone.name()), plan_.lattice.cell_size));
-    }
+  void Close() {
     size_t cells = 0;
     for (ZoneLayer& layer : tables_.layers) {
       layer.cells.resize(layer.zones.size() * kTileCells);
       cells += kTileCells * std::ranges::count(layer.zones, index());
     }
     // No cell adds more than 1 in a step.
-    tables_.laws.back().units = 0x1p60F / static_cast<float>(std::bit_ceil(cells));
-    return absl::OkStatus();
+    tables_.laws.back().units =
+        0x1p60F / static_cast<float>(std::bit_ceil(cells) << plan_.lattice.level);
   }
 
   const v1::Case& spec_;
+  const std::vector<ZoneExtent>& extents_;
   const Plan& plan_;
   const Grid& grid_;
   Frame frame_;
@@ -185,9 +187,32 @@ class ZonePlacer {
 
 }  // namespace
 
-absl::StatusOr<ZoneTables> PlaceZones(const v1::Case& spec, const Plan& plan, const Grid& grid) {
+absl::StatusOr<std::vector<ZoneExtent>> MeasureZones(const v1::Case& spec, const Layout& layout) {
+  std::vector<ZoneExtent> extents;
+  for (const v1::Zone& zone : spec.zones()) {
+    ZoneExtent& extent = extents.emplace_back();
+    if (!zone.has_traffic()) extent.ways = ZoneShape(zone, layout.coarsest()).Ways();
+    for (const LevelLayout& level : layout.levels) {
+      for (const ZoneCell& cell : CellsOf(zone, *level.grid)) {
+        if (!level.grid->Owns(cell.id)) continue;
+        const double share = cell.share * level.grid->lattice().volume_share();
+        extent.cells += share;
+        extent.centroid += share / extent.cells * (cell.point - extent.centroid);
+      }
+    }
+    if (extent.cells > 0) continue;
+    return CaseError(ItemPath("zones", extents.size() - 1),
+                     absl::StrFormat("%s holds no fluid cell, and a cell is %g m; check its place "
+                                     "and size, or use cells smaller than it is",
+                                     QuotedExcerpt(zone.name()), layout.coarsest().cell_size));
+  }
+  return extents;
+}
+
+absl::StatusOr<ZoneTables> PlaceZones(const v1::Case& spec, const std::vector<ZoneExtent>& extents,
+                                      const Plan& plan, const Grid& grid) {
   if (spec.zones().empty()) return ZoneTables{};
-  return ZonePlacer(spec, plan, grid).Place();
+  return ZonePlacer(spec, extents, plan, grid).Place();
 }
 
 }  // namespace cumulo

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "common/plan/plan.h"
-#include "worker/grid/grid.h"
+#include "worker/grid/layout.h"
 #include "worker/kernels/forcing/zones.h"
 
 namespace cumulo {
@@ -14,7 +14,7 @@ inline Vector<float> Rounded(const Vec3& v) {
 
 // What turns a zone's totals into results.
 struct ZoneExtent {
-  // The sum of its cells' shares.
+  // Its volume, in the coarsest cells.
   double cells = 0;
   // In m.
   Vec3 centroid;
@@ -29,11 +29,11 @@ struct ZoneLayer {
   std::vector<float> data;
 };
 
-// A case's zones on the lattice, in the lattice's own order.
+// A case's zones on a level, in the lattice's own order.
 struct ZoneTables {
-  // Both by zone.
+  // By zone.
   std::vector<ZoneLaw> laws;
-  std::vector<ZoneExtent> extents;
+  // Every level drives the same vehicles.
   std::vector<Street> streets;
   // Of all streets, with both copies.
   int64_t sites = 0;
@@ -42,6 +42,8 @@ struct ZoneTables {
 };
 
 // The case's defaults are filled in. Faults are CaseErrors.
-absl::StatusOr<ZoneTables> PlaceZones(const v1::Case& spec, const Plan& plan, const Grid& grid);
+absl::StatusOr<std::vector<ZoneExtent>> MeasureZones(const v1::Case& spec, const Layout& layout);
+absl::StatusOr<ZoneTables> PlaceZones(const v1::Case& spec, const std::vector<ZoneExtent>& extents,
+                                      const Plan& plan, const Grid& grid);
 
 }  // namespace cumulo

@@ -9,7 +9,7 @@
 namespace cumulo {
 namespace {
 
-// Odd, so that a lattice's odd-even oscillation cancels in the sums.
+// In steps of the finest level. Odd, so that a lattice's odd-even oscillation cancels in the sums.
 constexpr int64_t kUsualInterval = 17;
 // A short window is sampled more often, to have this many.
 constexpr int64_t kFewestMeanSamples = 200;
@@ -22,7 +22,8 @@ AveragingWindow::AveragingWindow(const Rig& rig, std::string name, std::string s
   const Plan& plan = rig.setup.plan;
   const double first = rig.setup.resolved.time().average_from() / plan.units.time;
   const int64_t start = std::min<int64_t>(std::llround(first), plan.steps);
-  const int64_t chosen = std::min(kUsualInterval, (plan.steps - start) / kFewestMeanSamples | 1);
+  const int64_t chosen =
+      std::min(kUsualInterval >> rig.setup.finest(), (plan.steps - start) / kFewestMeanSamples) | 1;
   saved_.set_asked_start(start);
   saved_.set_settings(std::move(settings.append(std::to_string(interval))));
   saved_.set_start(start);
@@ -33,7 +34,7 @@ int64_t AveragingWindow::Next(int64_t step) const {
   return step < start() ? start() : step + interval() - (step - start()) % interval();
 }
 
-int64_t AveragingWindow::count() const { return (Next(rig_.level.step()) - start()) / interval(); }
+int64_t AveragingWindow::count() const { return (Next(rig_.nest.step()) - start()) / interval(); }
 
 int64_t AveragingWindow::BatchSamples() const {
   const int64_t planned = (rig_.setup.plan.steps - start()) / interval() + 1;
@@ -49,7 +50,7 @@ void AveragingWindow::Save(CheckpointWriter& writer) const {
 }
 
 absl::StatusOr<bool> AveragingWindow::Load(const CheckpointReader& reader) {
-  const int64_t step = rig_.level.step();
+  const int64_t step = rig_.nest.step();
   // Step 0 is measured with the first batch.
   if (step == 0) return false;
   if (reader.Has(section())) {

@@ -25,7 +25,7 @@ class AveragingWindow {
   // The pressure level's statistic over the window so far.
   v1::Statistic PressureLevel() const;
   // Makes the level's step the first one. The caller clears its sums, and adds that step.
-  void Restart() { saved_.set_start(rig_.level.step()); }
+  void Restart() { saved_.set_start(rig_.nest.step()); }
 
   void Save(CheckpointWriter& writer) const;
   // Whether the checkpoint holds sums to go on with. If the window has moved or the settings have

@@ -14,15 +14,16 @@ namespace cumulo {
 // Calls visit(id, number in the image).
 template <class F>
 void CellList::ForEachInRow(int64_t row, const F& visit) const {
-  const CellBox& box = view_.box;
+  const CellBox& box = block_.view.box;
+  const Grid& grid = *setup_.levels[level()].grid;
   Int3 cell = box.CellAt(row * box.size[0]);
   for (int x = 0; x < box.size[0]; ++x, cell[0] += box.stride) {
-    if (const CellId id = setup_.grid->IdOf(cell); id != 0) visit(id, row * box.size[0] + x);
+    if (const CellId id = grid.IdOf(cell); grid.Owns(id)) visit(id, row * box.size[0] + x);
   }
 }
 
-CellList::CellList(Device& device, const Setup& setup, const View& view)
-    : setup_(setup), view_(view), row_starts_(view.box.cells() / view.box.size[0] + 1) {
+CellList::CellList(Device& device, const Setup& setup, const Block& block)
+    : setup_(setup), block_(block), row_starts_(block.view.box.rows() + 1) {
   const int64_t rows = std::ssize(row_starts_) - 1;
   tbb::parallel_for(int64_t{0}, rows, [&](int64_t row) {
     ForEachInRow(row, [&](CellId, int64_t) { ++row_starts_[row + 1]; });
@@ -38,14 +39,17 @@ CellList::CellList(Device& device, const Setup& setup, const View& view)
   ids_.Upload(ids);
 }
 
-std::string CellList::Describe() const {
-  const CellBox& box = view_.box;
-  return absl::StrCat(absl::StrJoin(box.first, ","), " ", absl::StrJoin(box.size, ","), " ",
-                      box.stride, " ");
+std::string Describe(const CellLists& lists) {
+  std::string text;
+  for (const CellList& list : lists) {
+    absl::StrAppend(&text, absl::StrJoin(list.box().first, ","), " ",
+                    absl::StrJoin(list.box().size, ","), " ", list.box().stride, " ");
+  }
+  return text;
 }
 
 Image CellList::MakeImage() const {
-  Image image = BlankImage(setup_, view_);
+  Image image = BlankImage(setup_, block_);
   std::ranges::fill(image.solid, 1);
   ForEach([&](int64_t, int64_t place) { image.solid[place] = 0; });
   return image;

@@ -1,27 +1,30 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <vector>
 
 #include "common/plan/output_plan.h"
 #include "worker/kernels/buffer.h"
 #include "worker/output/image.h"
+#include "worker/solver/blocks.h"
 #include "worker/solver/setup.h"
 
 namespace cumulo {
 
-// The fluid cells of a view, x fastest, whatever the device's bricks.
+// The owned fluid cells of a block, x fastest, whatever the device's bricks.
 class CellList {
  public:
-  CellList(Device& device, const Setup& setup, const View& view);
+  CellList(Device& device, const Setup& setup, const Block& block);
+
+  int level() const { return block_.level; }
 
   int64_t size() const { return row_starts_.back(); }
   // Padded with id 0 to whole tiles.
   const Buffer<CellId>& ids() const { return ids_; }
-  // It tells lists of the same grid apart.
-  std::string Describe() const;
+  const CellBox& box() const { return block_.view.box; }
 
-  // The view's image with its solids marked, and no arrays.
+  // The block's image with its solids marked, and no arrays.
   Image MakeImage() const;
   // Calls visit(number in the list, number in the image) for each, in parallel.
   void ForEach(const std::function<void(int64_t, int64_t)>& visit) const;
@@ -31,10 +34,16 @@ class CellList {
   void ForEachInRow(int64_t row, const F& visit) const;
 
   const Setup& setup_;
-  View view_;
+  Block block_;
   // The number of cells before each row along x, and of them all.
   std::vector<int64_t> row_starts_;
   Buffer<CellId> ids_;
 };
+
+// One for each block of `output.means`.
+using CellLists = std::deque<CellList>;
+
+// It tells those of the same grid apart.
+std::string Describe(const CellLists& lists);
 
 }  // namespace cumulo

@@ -19,11 +19,14 @@ class FieldWriter : public Instrument {
   }
 
   absl::Status Stop() override {
-    const double time = rig_.setup.plan.TimeOf(rig_.level.step());
+    const double time = rig_.setup.plan.TimeOf(rig_.nest.step());
     if (!series_.times().empty() && series_.times().back() >= time) return absl::OkStatus();
-    CUMULO_ASSIGN_OR_RETURN(Image image,
-                            reader_->Read(plan_.view, plan_.quantities, rig_.mean_density()));
-    return series_.Add(time, std::move(image));
+    std::vector<Image> images;
+    for (const Block& block : blocks_) {
+      CUMULO_ASSIGN_OR_RETURN(images.emplace_back(),
+                              reader_->Read(block, plan_.quantities, rig_.mean_density()));
+    }
+    return series_.Add(time, std::move(images));
   }
 
   absl::Status WriteResults(Ending ending) override {
@@ -48,6 +51,8 @@ class FieldWriter : public Instrument {
 
   Rig rig_;
   SeriesPlan plan_;
+  std::vector<Block> blocks_ =
+      ListBlocks(rig_.setup.resolved, rig_.setup.territories, plan_.cutout);
   std::shared_ptr<ImageReader> reader_;
   FieldSeries series_;
 };
@@ -57,7 +62,7 @@ class FieldWriter : public Instrument {
 void AddFieldWriters(const Rig& rig, InstrumentList& instruments) {
   std::shared_ptr<ImageReader> reader;
   for (SeriesPlan& plan : ListSeries(rig.setup.resolved, rig.setup.plan.lattice)) {
-    if (!reader) reader = std::make_shared<ImageReader>(rig.device, rig.setup, rig.level);
+    if (!reader) reader = std::make_shared<ImageReader>(rig.device, rig.setup, rig.nest);
     instruments.push_back(std::make_unique<FieldWriter>(rig, std::move(plan), reader));
   }
 }

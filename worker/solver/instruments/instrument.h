@@ -7,7 +7,7 @@
 #include "worker/output/results.h"
 #include "worker/solver/checkpoint_file.h"
 #include "worker/solver/flow_watch.h"
-#include "worker/solver/level.h"
+#include "worker/solver/nest.h"
 #include "worker/solver/schedule.h"
 
 namespace cumulo {
@@ -22,7 +22,7 @@ struct Rig {
   Device& device;
   const Setup& setup;
   const Schedule& schedule;
-  const Level& level;
+  const Nest& nest;
   const FlowWatch& watch;
   Results& results;
 };

@@ -32,7 +32,7 @@ int64_t Instruments::NextLaunch(int64_t step) const {
 }
 
 void Instruments::Launch() {
-  const int64_t step = rig_.level.step();
+  const int64_t step = rig_.nest.step();
   for (const auto& instrument : all_) {
     if (instrument->NextLaunch(step - 1) == step) instrument->Launch();
   }
@@ -45,7 +45,7 @@ int64_t Instruments::NextStop(int64_t step) const {
 }
 
 absl::Status Instruments::Stop(int64_t since) {
-  const int64_t step = rig_.level.step();
+  const int64_t step = rig_.nest.step();
   for (const auto& instrument : all_) {
     if (instrument->NextStop(since) <= step || step == rig_.setup.plan.steps || steady()) {
       CUMULO_RETURN_IF_ERROR(instrument->Stop());

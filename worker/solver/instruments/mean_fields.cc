@@ -12,33 +12,27 @@
 namespace cumulo {
 namespace {
 
-constexpr char kFile[] = "mean.vti";
-constexpr char kHistograms[] = "speed histograms";
-
 class MeanFields : public Instrument {
  public:
-  MeanFields(const Rig& rig, std::shared_ptr<const CellList> cells)
+  MeanFields(const Rig& rig, std::shared_ptr<const CellLists> lists)
       : rig_(rig),
         asked_(rig.setup.resolved.output().means()),
-        cells_(std::move(cells)),
-        means_(rig.device, cells_->ids(),
-               {NeedsProducts(asked_), Holds(asked_, v1::MeanOutput::MEAN_SPEED)}),
-        histograms_(rig.device, asked_.speed_percentiles().empty()
-                                    ? 0
-                                    : cells_->ids().size() * AddToHistograms::kWords),
-        window_(rig, kFile,
-                absl::StrCat(cells_->Describe(), means_.words().count(), " ", histograms_.size(),
-                             asked_.uncertainty() ? " batches " : " "),
+        lists_(std::move(lists)),
+        parts_(MakeParts()),
+        window_(rig, rig.setup.finest() == 0 ? "mean.vti" : "mean.vtm", Settings(),
                 asked_.every_steps()) {}
 
   int64_t NextLaunch(int64_t step) const override { return window_.Next(step); }
 
   void Launch() override {
-    const Level& level = rig_.level;
-    if (level.step() == window_.start()) Restart();
-    means_.Add(level.state(), level.force());
-    if (histograms_.size() == 0) return;
-    rig_.device.Launch(CountSpeeds(level.state(), level.force(), cells_->ids(), histograms_));
+    for (Part& part : parts_) {
+      if (rig_.nest.step() == window_.start()) Restart(part);
+      const Level& level = rig_.nest.levels()[part.cells.level()];
+      part.means.Add(level.state(), level.force());
+      if (part.histograms.size() == 0) continue;
+      rig_.device.Launch(
+          CountSpeeds(level.state(), level.force(), part.cells.ids(), part.histograms));
+    }
   }
 
   absl::Status WriteResults(Ending ending) override {
@@ -46,48 +40,87 @@ class MeanFields : public Instrument {
       window_.Restart();
       Launch();
     }
-    if (ending == Ending::kDiverged || means_.samples() == 0) return absl::OkStatus();
-    return WriteImageLater(MakeImage(), rig_.results.folder(), kFile);
+    if (ending == Ending::kDiverged || samples() == 0) return absl::OkStatus();
+    std::vector<Image> images(parts_.size());
+    std::ranges::transform(parts_, images.begin(),
+                           [&](const Part& part) { return MakeImage(part); });
+    return WriteBlocksLater(std::move(images), rig_.results.folder(), "mean");
   }
 
   void Summarize(Ending ending, v1::Summary& summary) const override {
     window_.Summarize(ending, summary);
-    if (ending != Ending::kEndTime || !means_.HasBatches()) return;
-    DriftTest test(means_.batches());
-    for (int64_t cell = 0; cell < cells_->size(); ++cell) {
-      for (int axis = 0; axis < 3; ++axis) test.Add(means_.BatchesOf(cell, 1 + axis));
+    if (ending != Ending::kEndTime || !parts_[0].means.HasBatches()) return;
+    DriftTest test(parts_[0].means.batches());
+    for (const Part& part : parts_) {
+      for (int64_t cell = 0; cell < part.cells.size(); ++cell) {
+        for (int axis = 0; axis < 3; ++axis) test.Add(part.means.BatchesOf(cell, 1 + axis));
+      }
     }
     test.Warn("velocity field", summary);
   }
 
   void Save(CheckpointWriter& writer) const override {
-    if (means_.samples() == 0) return;
+    if (samples() == 0) return;
     window_.Save(writer);
-    means_.Save(kFile, writer);
-    SaveArray(kHistograms, histograms_, writer);
+    for (const Part& part : parts_) {
+      part.means.Save(part.section, writer);
+      SaveArray(part.section + " histograms", part.histograms, writer);
+    }
   }
 
   absl::Status Load(const CheckpointReader& reader) override {
     CUMULO_ASSIGN_OR_RETURN(const bool goes_on, window_.Load(reader));
     if (!goes_on) return absl::OkStatus();
-    CUMULO_RETURN_IF_ERROR(means_.Load(kFile, reader));
-    return LoadArray(kHistograms, reader, histograms_);
+    for (Part& part : parts_) {
+      CUMULO_RETURN_IF_ERROR(part.means.Load(part.section, reader));
+      CUMULO_RETURN_IF_ERROR(LoadArray(part.section + " histograms", reader, part.histograms));
+    }
+    return absl::OkStatus();
   }
 
  private:
-  void Restart() {
-    means_.Restart(asked_.uncertainty() ? window_.BatchSamples() : 0);
-    if (histograms_.size() > 0) rig_.device.Clear(histograms_.data(), histograms_.bytes());
+  // The sums of a block.
+  struct Part {
+    const CellList& cells;
+    std::string section;
+    RunningMeans means;
+    Buffer<uint32_t> histograms;
+  };
+
+  std::vector<Part> MakeParts() const {
+    const MeanWords words = {NeedsProducts(asked_), Holds(asked_, v1::MeanOutput::MEAN_SPEED)};
+    const size_t counts = asked_.speed_percentiles().empty() ? 0 : AddToHistograms::kWords;
+    std::vector<Part> parts;
+    for (const CellList& cells : *lists_) {
+      parts.push_back({cells, absl::StrCat("means ", parts.size()),
+                       RunningMeans(rig_.device, cells.ids(), words),
+                       Buffer<uint32_t>(rig_.device, cells.ids().size() * counts)});
+    }
+    return parts;
   }
 
-  Image MakeImage() const {
+  std::string Settings() const {
+    return absl::StrCat(Describe(*lists_), parts_[0].means.words().count(), " ",
+                        parts_[0].histograms.size(), asked_.uncertainty() ? " batches " : " ");
+  }
+
+  int64_t samples() const { return parts_[0].means.samples(); }
+
+  void Restart(Part& part) const {
+    part.means.Restart(asked_.uncertainty() ? window_.BatchSamples() : 0);
+    if (part.histograms.size() > 0)
+      rig_.device.Clear(part.histograms.data(), part.histograms.bytes());
+  }
+
+  Image MakeImage(const Part& part) const {
     std::vector<v1::MeanOutput::Mean> quantities(asked_.quantities_size());
     for (int i = 0; i < asked_.quantities_size(); ++i) quantities[i] = asked_.quantities(i);
     const v1::Statistic level = window_.PressureLevel();
-    Image image = MeanImage(rig_, *cells_, means_, quantities, level.mean());
-    if (means_.HasBatches()) AddUncertainties(rig_, *cells_, means_, level.uncertainty(), image);
-    AddPercentiles(rig_, *cells_, CopyOf(histograms_), image);
-    const int64_t last = window_.start() + (means_.samples() - 1) * window_.interval();
+    Image image = MeanImage(rig_, part.cells, part.means, quantities, level.mean());
+    if (part.means.HasBatches())
+      AddUncertainties(rig_, part.cells, part.means, level.uncertainty(), image);
+    AddPercentiles(rig_, part.cells, CopyOf(part.histograms), image);
+    const int64_t last = window_.start() + (samples() - 1) * window_.interval();
     image.notes["first_time"] = rig_.setup.plan.TimeOf(window_.start());
     image.notes["last_time"] = rig_.setup.plan.TimeOf(last);
     return image;
@@ -95,21 +128,24 @@ class MeanFields : public Instrument {
 
   Rig rig_;
   const v1::MeanOutput& asked_;
-  std::shared_ptr<const CellList> cells_;
-  RunningMeans means_;
-  Buffer<uint32_t> histograms_;
+  std::shared_ptr<const CellLists> lists_;
+  std::vector<Part> parts_;
   AveragingWindow window_;
 };
 
 }  // namespace
 
 void AddMeanFields(const Rig& rig, InstrumentList& instruments) {
-  const v1::Case& spec = rig.setup.resolved;
+  const Setup& setup = rig.setup;
+  const v1::Case& spec = setup.resolved;
   if (!spec.output().has_means()) return;
-  const auto cells =
-      std::make_shared<CellList>(rig.device, rig.setup, ViewOfMeans(spec, rig.setup.plan.lattice));
-  instruments.push_back(std::make_unique<MeanFields>(rig, cells));
-  if (spec.output().means().has_phases()) instruments.push_back(MakePhaseMeans(rig, cells));
+  const auto lists = std::make_shared<CellLists>();
+  for (const Block& block :
+       ListBlocks(spec, setup.territories, CutoutOfMeans(spec, setup.plan.lattice))) {
+    lists->emplace_back(rig.device, setup, block);
+  }
+  instruments.push_back(std::make_unique<MeanFields>(rig, lists));
+  if (spec.output().means().has_phases()) instruments.push_back(MakePhaseMeans(rig, lists));
 }
 
 }  // namespace cumulo

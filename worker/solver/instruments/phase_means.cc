@@ -4,6 +4,7 @@
 #include <absl/strings/str_format.h>
 
 #include <cmath>
+#include <ranges>
 
 #include "worker/output/field_series.h"
 #include "worker/solver/instruments/averaging_window.h"
@@ -14,19 +15,21 @@ namespace {
 
 class PhaseMeans : public Instrument {
  public:
-  PhaseMeans(const Rig& rig, std::shared_ptr<const CellList> cells)
+  PhaseMeans(const Rig& rig, std::shared_ptr<const CellLists> lists)
       : rig_(rig),
         asked_(rig.setup.resolved.output().means().phases()),
         steps_apart_(
             std::clamp(asked_.period() / asked_.count() / rig.setup.plan.units.time, 1., 1e17)),
-        cells_(std::move(cells)),
+        lists_(std::move(lists)),
         window_(rig, "phases.pvd",
-                absl::StrCat(cells_->Describe(), asked_.SerializeAsString(),
+                absl::StrCat(Describe(*lists_), asked_.SerializeAsString(),
                              batched() ? " batches " : ""),
                 1) {
-    phases_.reserve(asked_.count());
-    for (int i = 0; i < asked_.count(); ++i)
-      phases_.emplace_back(rig.device, cells_->ids(), MeanWords{});
+    phases_.resize(asked_.count());
+    for (std::vector<RunningMeans>& phase : phases_) {
+      for (const CellList& cells : *lists_)
+        phase.emplace_back(rig.device, cells.ids(), MeanWords{});
+    }
   }
 
   int64_t NextLaunch(int64_t step) const override {
@@ -34,29 +37,35 @@ class PhaseMeans : public Instrument {
   }
 
   void Launch() override {
-    const Level& level = rig_.level;
-    RunningMeans& phase = phases_[InstantAfter(level.step() - 1) % asked_.count()];
-    if (phase.samples() == 0 && batched()) {
-      const double periods =
-          static_cast<double>(rig_.setup.plan.steps - level.step()) / steps_apart_ / asked_.count();
-      phase.Restart(std::max<int64_t>(1, static_cast<int64_t>(periods + 1) / BatchMeans::kUsual));
+    const int64_t step = rig_.nest.step();
+    const double periods =
+        static_cast<double>(rig_.setup.plan.steps - step) / steps_apart_ / asked_.count();
+    for (size_t block = 0; block < lists_->size(); ++block) {
+      RunningMeans& means = phases_[InstantAfter(step - 1) % asked_.count()][block];
+      if (means.samples() == 0 && batched()) {
+        means.Restart(std::max<int64_t>(1, static_cast<int64_t>(periods + 1) / BatchMeans::kUsual));
+      }
+      const Level& level = rig_.nest.levels()[(*lists_)[block].level()];
+      means.Add(level.state(), level.force());
     }
-    phase.Add(level.state(), level.force());
   }
 
   absl::Status WriteResults(Ending ending) override {
     if (ending == Ending::kDiverged) return absl::OkStatus();
     FieldSeries series(rig_.results.folder(), "phases");
     for (int i = 0; i < asked_.count(); ++i) {
-      if (phases_[i].samples() == 0) continue;
-      CUMULO_RETURN_IF_ERROR(series.Add(asked_.period() * i / asked_.count(), MakeImage(i)));
+      if (phases_[i][0].samples() == 0) continue;
+      std::vector<Image> images(lists_->size());
+      for (size_t block = 0; block < images.size(); ++block) images[block] = MakeImage(i, block);
+      CUMULO_RETURN_IF_ERROR(series.Add(asked_.period() * i / asked_.count(), std::move(images)));
     }
     return absl::OkStatus();
   }
 
   void Summarize(Ending ending, v1::Summary& summary) const override {
     window_.Summarize(ending, summary);
-    const auto missing = std::ranges::count(phases_, 0, &RunningMeans::samples);
+    const auto missing =
+        std::ranges::count(phases_, 0, [](const auto& phase) { return phase[0].samples(); });
     if (ending != Ending::kEndTime || missing == 0) return;
     *summary.add_warnings() = MakeWarning(
         "missing_phases", absl::StrFormat("the averaging window is shorter than a period, so "
@@ -67,13 +76,17 @@ class PhaseMeans : public Instrument {
   void Save(CheckpointWriter& writer) const override {
     if (window_.count() == 0) return;
     window_.Save(writer);
-    for (int i = 0; i < asked_.count(); ++i) phases_[i].Save(absl::StrCat("phase ", i), writer);
+    int section = 0;
+    for (const RunningMeans& means : std::views::join(phases_))
+      means.Save(absl::StrCat("phase ", section++), writer);
   }
 
   absl::Status Load(const CheckpointReader& reader) override {
     CUMULO_ASSIGN_OR_RETURN(const bool goes_on, window_.Load(reader));
-    for (int i = 0; goes_on && i < asked_.count(); ++i) {
-      CUMULO_RETURN_IF_ERROR(phases_[i].Load(absl::StrCat("phase ", i), reader));
+    if (!goes_on) return absl::OkStatus();
+    int section = 0;
+    for (RunningMeans& means : std::views::join(phases_)) {
+      CUMULO_RETURN_IF_ERROR(means.Load(absl::StrCat("phase ", section++), reader));
     }
     return absl::OkStatus();
   }
@@ -91,8 +104,9 @@ class PhaseMeans : public Instrument {
 
   bool batched() const { return rig_.setup.resolved.output().means().uncertainty(); }
 
-  Image MakeImage(int phase) const {
-    const RunningMeans& means = phases_[phase];
+  Image MakeImage(int phase, size_t block) const {
+    const CellList& cells = (*lists_)[block];
+    const RunningMeans& means = phases_[phase][block];
     const int64_t batch = means.batch_samples();
     int64_t instant = InstantAfter(window_.start() - 1);
     while (instant % asked_.count() != phase) ++instant;
@@ -104,11 +118,11 @@ class PhaseMeans : public Instrument {
         levels.Add(count / batch - 1, level_sum / static_cast<double>(batch));
       }
     }
-    Image image = MeanImage(rig_, *cells_, means,
+    Image image = MeanImage(rig_, cells, means,
                             {v1::MeanOutput::MEAN_VELOCITY, v1::MeanOutput::MEAN_PRESSURE},
                             level_sum / static_cast<double>(means.samples()));
     if (means.HasBatches()) {
-      AddUncertainties(rig_, *cells_, means, HalfWidth(means.samples(), batch).Of(levels), image);
+      AddUncertainties(rig_, cells, means, HalfWidth(means.samples(), batch).Of(levels), image);
     }
     return image;
   }
@@ -116,15 +130,16 @@ class PhaseMeans : public Instrument {
   Rig rig_;
   const v1::Phases& asked_;
   double steps_apart_;
-  std::shared_ptr<const CellList> cells_;
+  std::shared_ptr<const CellLists> lists_;
   AveragingWindow window_;
-  std::vector<RunningMeans> phases_;
+  // By phase and block.
+  std::vector<std::vector<RunningMeans>> phases_;
 };
 
 }  // namespace
 
-std::unique_ptr<Instrument> MakePhaseMeans(const Rig& rig, std::shared_ptr<const CellList> cells) {
-  return std::make_unique<PhaseMeans>(rig, std::move(cells));
+std::unique_ptr<Instrument> MakePhaseMeans(const Rig& rig, std::shared_ptr<const CellLists> lists) {
+  return std::make_unique<PhaseMeans>(rig, std::move(lists));
 }
 
 }  // namespace cumulo

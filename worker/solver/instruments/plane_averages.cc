@@ -30,27 +30,40 @@ std::vector<LayerPiece> CutLayers(const Grid& grid, int axis) {
   return pieces;
 }
 
+// Where each level's layers start among those of all, and where the last one's end.
+std::vector<size_t> FirstLayers(const Setup& setup, int axis) {
+  std::vector<size_t> first = {0};
+  for (const auto& level : setup.territories)
+    first.push_back(first.back() + level->lattice.size[axis]);
+  return first;
+}
+
 class PlaneAverages : public RunningSums<LayerSums> {
  public:
-  PlaneAverages(const Rig& rig, int axis)
+  PlaneAverages(const Rig& rig, int axis, std::vector<Layer> layers)
       : RunningSums(rig, absl::StrFormat("profiles/%c.csv", "xyz"[axis]), "",
-                    rig.setup.plan.lattice.size[axis], Velocity(rig)),
+                    FirstLayers(rig.setup, axis).back(), layers.size(), Velocity(rig)),
         axis_(axis),
         inverse_speed_(1 / static_cast<float>(rig.setup.plan.timing.expected_speed)),
-        pieces_(rig.device, CutLayers(*rig.setup.grid, axis)) {}
+        layers_(std::move(layers)),
+        first_(FirstLayers(rig.setup, axis)) {
+    for (const Level& level : rig.nest.levels())
+      pieces_.emplace_back(rig.device, CutLayers(level.grid(), axis));
+  }
 
  private:
-  void AddTo(LayerSums* sums) const override {
-    const Level& level = rig().level;
+  void AddTo(const Level& level, LayerSums* sums) const override {
+    const Buffer<LayerPiece>& pieces = pieces_[level.number()];
+    if (pieces.size() == 0) return;
     rig().device.Launch(
-        SumLayers{.items = static_cast<int64_t>(pieces_.size()),
-                  .bytes = rig().setup.grid->fluid_cells() * int64_t{sizeof(Flow<float>)},
-                  .bricks = level.bricks(),
+        SumLayers{.items = static_cast<int64_t>(pieces.size()),
+                  .bytes = level.grid().fluid_cells() * int64_t{sizeof(Flow<float>)},
+                  .bricks = level.owned_bricks(),
                   .state = level.state(),
                   .force = level.force(),
                   .inverse_expected_speed = inverse_speed_,
-                  .pieces = pieces_.data(),
-                  .sums = sums});
+                  .pieces = pieces.data(),
+                  .sums = sums + first_[level.number()]});
   }
 
   Means MeansOf(const Summed<LayerSums>& summed, size_t layer) const override {
@@ -69,9 +82,9 @@ class PlaneAverages : public RunningSums<LayerSums> {
     for (const auto& [a, b] : kPairs) {
       absl::StrAppendFormat(&csv, ",reynolds_stress_%c%c", "xyz"[a], "xyz"[b]);
     }
-    for (int layer = 0; layer < lattice.size[axis_]; ++layer) {
-      const double fluid = Signed(last.sums[layer].of[LayerSums::kCells]);
-      absl::StrAppendFormat(&csv, "\n%.12g,%.12g", lattice.Center({layer, layer, layer})[axis_],
+    for (size_t layer = 0; layer < layers_.size(); ++layer) {
+      const double fluid = Sum(last, layer, LayerSums::kCells);
+      absl::StrAppendFormat(&csv, "\n%.12g,%.12g", layers_[layer].center,
                             fluid * lattice.size[axis_] / static_cast<double>(lattice.cells()));
       for (const auto& values :
            {FlowAt(last, layer), FlowAt(window, layer), FlowUncertainty(window, layer)}) {
@@ -84,12 +97,22 @@ class PlaneAverages : public RunningSums<LayerSums> {
 
   static constexpr std::pair<int, int> kPairs[] = {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {0, 2}, {1, 2}};
 
+  // Over the levels that a layer meets, in faces of the coarsest cells.
+  double Sum(const Summed<LayerSums>& summed, size_t layer, int quantity) const {
+    const std::vector<int>& places = layers_[layer].places;
+    double sum = 0;
+    for (size_t level = 0; level < places.size(); ++level) {
+      sum += rig().setup.territories[level]->lattice.area_share() *
+             Signed(summed.sums[first_[level] + places[level]].of[quantity]);
+    }
+    return sum;
+  }
+
   // NaN if there is no fluid, or no instant.
-  static double Mean(const Summed<LayerSums>& summed, size_t layer, int quantity,
-                     double units = LayerSums::kUnitsOfSpeed) {
-    const LayerSums& sums = summed.sums[layer];
-    const double cells = summed.count > 0 ? Signed(sums.of[LayerSums::kCells]) : 0;
-    return cells > 0 ? Signed(sums.of[quantity]) / units / cells : NAN;
+  double Mean(const Summed<LayerSums>& summed, size_t layer, int quantity,
+              double units = LayerSums::kUnitsOfSpeed) const {
+    const double cells = summed.count > 0 ? Sum(summed, layer, LayerSums::kCells) : 0;
+    return cells > 0 ? Sum(summed, layer, quantity) / units / cells : NAN;
   }
 
   void AddStresses(const Summed<LayerSums>& window, size_t layer, std::string& csv) const {
@@ -105,14 +128,19 @@ class PlaneAverages : public RunningSums<LayerSums> {
 
   int axis_;
   float inverse_speed_;
-  Buffer<LayerPiece> pieces_;
+  std::vector<Layer> layers_;
+  // Both by level.
+  std::vector<size_t> first_;
+  std::vector<Buffer<LayerPiece>> pieces_;
 };
 
 }  // namespace
 
 void AddPlaneAverages(const Rig& rig, InstrumentList& instruments) {
-  for (const int axis : rig.setup.resolved.output().profiles()) {
-    instruments.push_back(std::make_unique<PlaneAverages>(rig, axis - v1::Output::PROFILE_X));
+  for (const int named : rig.setup.resolved.output().profiles()) {
+    const int axis = named - v1::Output::PROFILE_X;
+    instruments.push_back(
+        std::make_unique<PlaneAverages>(rig, axis, ListLayers(rig.setup.territories, axis)));
   }
 }
 

@@ -21,25 +21,34 @@ std::string SettingsOf(const PointSet& set) {
 
 class PointMeans : public RunningSums<PointSums> {
  public:
-  PointMeans(const Rig& rig, const PointSet& set, const Stencils<WeightedCell>& stencils)
-      : RunningSums(rig, set.file, SettingsOf(set), stencils.size(), Velocity(rig)),
+  // `index` is the set's place among the case's.
+  PointMeans(const Rig& rig, const PointSet& set, size_t index)
+      : RunningSums(rig, set.file, SettingsOf(set), set.size(), set.size(), Velocity(rig)),
         set_(set),
-        stencils_(stencils),
-        first_(rig.device, stencils.first),
-        cells_(rig.device, stencils.cells) {}
+        wet_(set.size()) {
+    for (const LevelSetup& level : rig.setup.levels) {
+      const Stencils<WeightedCell>& stencils = level.gauges.point_sets[index];
+      first_.emplace_back(rig.device, stencils.first);
+      cells_.emplace_back(rig.device, stencils.cells);
+      for (size_t point = 0; point < wet_.size(); ++point)
+        wet_[point] = wet_[point] || !stencils.IsEmpty(point);
+    }
+  }
 
  private:
-  void AddTo(PointSums* sums) const override {
-    rig().device.Launch(
-        SumPoints{.items = static_cast<int64_t>(stencils_.size()),
-                  .bytes = static_cast<int64_t>(cells_.size() * ReadFlow::kBytesACell +
-                                                2 * stencils_.size() * sizeof(PointSums)),
-                  .flow = {rig().level.state(), rig().level.force(), first_.data(), cells_.data()},
-                  .sums = sums});
+  void AddTo(const Level& level, PointSums* sums) const override {
+    const Buffer<WeightedCell>& cells = cells_[level.number()];
+    if (cells.size() == 0) return;
+    rig().device.Launch(SumPoints{
+        .items = std::ssize(wet_),
+        .bytes = static_cast<int64_t>(cells.size() * ReadFlow::kBytesACell +
+                                      2 * wet_.size() * sizeof(PointSums)),
+        .flow = {level.state(), level.force(), first_[level.number()].data(), cells.data()},
+        .sums = sums});
   }
 
   Means MeansOf(const Summed<PointSums>& summed, size_t point) const override {
-    if (stencils_.IsEmpty(point)) return {NAN, NAN, NAN, NAN};
+    if (!wet_[point]) return {NAN, NAN, NAN, NAN};
     Means means;
     for (int i = 0; i < 4; ++i) means[i] = summed.Mean(summed.sums[point].value[i]);
     return means;
@@ -49,7 +58,7 @@ class PointMeans : public RunningSums<PointSums> {
                      const Summed<PointSums>& window) const override {
     std::string csv = absl::StrCat("x,y,z,distance", FlowColumns(""), FlowColumns("mean_"),
                                    FlowColumns("rms_"), FlowColumns("", "_uncertainty"));
-    for (int point = 0; point < static_cast<int>(stencils_.size()); ++point) {
+    for (int point = 0; point < std::ssize(wet_); ++point) {
       const Vec3 at = set_.At(point);
       absl::StrAppendFormat(&csv, "\n%.12g,%.12g,%.12g,%.12g", at.x, at.y, at.z,
                             Norm(at - set_.corner));
@@ -72,9 +81,10 @@ class PointMeans : public RunningSums<PointSums> {
   }
 
   PointSet set_;
-  const Stencils<WeightedCell>& stencils_;
-  Buffer<int> first_;
-  Buffer<WeightedCell> cells_;
+  std::vector<bool> wet_;
+  // The stencils, by level.
+  std::vector<Buffer<int>> first_;
+  std::vector<Buffer<WeightedCell>> cells_;
 };
 
 }  // namespace
@@ -82,8 +92,7 @@ class PointMeans : public RunningSums<PointSums> {
 void AddPointMeans(const Rig& rig, InstrumentList& instruments) {
   const std::vector<PointSet> sets = ListPointSets(rig.setup.resolved);
   for (size_t i = 0; i < sets.size(); ++i) {
-    instruments.push_back(
-        std::make_unique<PointMeans>(rig, sets[i], rig.setup.gauges.point_sets[i]));
+    instruments.push_back(std::make_unique<PointMeans>(rig, sets[i], i));
   }
 }
 

@@ -24,23 +24,22 @@ class Resolution : public Instrument {
 
   absl::Status WriteResults(Ending ending) override {
     if (ending != Ending::kEndTime && ending != Ending::kSteady) return absl::OkStatus();
-    const Lattice& lattice = rig_.setup.plan.lattice;
-    CellBox box = {{}, lattice.size};
-    box.stride = std::ceil(
-        std::cbrt(static_cast<double>(rig_.setup.grid->fluid_cells()) / kMostSampledCells));
+    const Grid& grid = finest_.grid();
+    CellBox box = {{}, grid.lattice().size};
+    box.stride = std::max(
+        1., std::ceil(std::cbrt(static_cast<double>(grid.fluid_cells()) / kMostSampledCells)));
     for (int& size : box.size) size = (size + box.stride - 1) / box.stride;
-    sampled_cells_ = static_cast<double>(rig_.setup.grid->fluid_cells()) /
-                     static_cast<double>(lattice.cells()) * static_cast<double>(box.cells());
-
-    const GridMap map(rig_.device, *rig_.setup.grid, rig_.level.bricks().fluid);
+    sampled_cells_ = static_cast<double>(grid.fluid_cells()) /
+                     static_cast<double>(grid.lattice().cells()) * static_cast<double>(box.cells());
+    const GridMap map(rig_.device, grid, finest_.bricks().fluid);
     const Buffer<RoughnessTotals> totals(rig_.device, 1);
     rig_.device.Launch(SumRoughness{
         .items = box.cells(),
         .bytes = box.cells() * int64_t{sizeof(Flow<float>)},
         .box = box,
         .neighbours = map.neighbours(),
-        .state = rig_.level.state(),
-        .force = rig_.level.force(),
+        .state = finest_.state(),
+        .force = finest_.force(),
         .inverse_expected_speed = static_cast<float>(1 / rig_.setup.plan.timing.expected_speed),
         .totals = totals.data()});
     totals.Download({&totals_, 1});
@@ -53,11 +52,11 @@ class Resolution : public Instrument {
     // For a wave, the second difference over the central one is 2 tan(pi / its length).
     const double ratio = std::sqrt(Signed(totals_.bends) / Signed(totals_.slopes));
     const double wave = std::numbers::pi / std::atan(ratio / 2);
-    const Plan& plan = rig_.setup.plan;
+    const Plan& plan = finest_.plan();
     const bool modelled = plan.solver.turbulence() != v1::Solver::TURBULENCE_NONE;
     const double wanted = modelled ? kShortestModelledWave : kShortestResolvedWave;
     if (wave >= wanted) return;
-    const Int3 roughest = rig_.setup.grid->CellOf(static_cast<CellId>(totals_.roughest));
+    const Int3 roughest = finest_.grid().CellOf(static_cast<CellId>(totals_.roughest));
     *summary.add_warnings() = MakeWarning(
         "under_resolved",
         absl::StrFormat(
@@ -69,6 +68,8 @@ class Resolution : public Instrument {
 
  private:
   Rig rig_;
+  // The others are coarse by choice.
+  const Level& finest_ = rig_.nest.levels().back();
   RoughnessTotals totals_ = {};
   double sampled_cells_ = 0;
 };

@@ -37,13 +37,13 @@ class RunningSums : public Instrument {
 
   void Launch() override {
     if (window_.count() == 1) batch_samples_ = window_.BatchSamples();
-    AddTo(sums_.data());
+    for (const Level& level : rig_.nest.levels()) AddTo(level, sums_.data());
     if (window_.count() % batch_samples_ == 0) EndBatch();
   }
 
   absl::Status WriteResults(Ending ending) override {
     const Buffer<Sum> now(rig_.device, sums_.size());
-    AddTo(now.data());
+    for (const Level& level : rig_.nest.levels()) AddTo(level, now.data());
     const v1::Statistic level = window_.PressureLevel();
     const Summed<Sum> last = {Copy(now), 1, level.last()};
     if (ending == Ending::kSteady) return Write(last, last);
@@ -100,15 +100,15 @@ class RunningSums : public Instrument {
     return {"velocity", 0.01 * rig.setup.plan.timing.expected_speed};
   }
 
-  // `name` and `settings` are as for AveragingWindow.
+  // `name` and `settings` are as for AveragingWindow. The array has `size` sums.
   RunningSums(const Rig& rig, const std::string& name, const std::string& settings, size_t size,
-              Watched watched)
+              size_t items, Watched watched)
       : rig_(rig),
         name_(name),
         watched_(std::move(watched)),
         window_(rig, name, settings),
         sums_(rig.device, size),
-        batches_(size) {}
+        batches_(items) {}
 
   const Rig& rig() const { return rig_; }
   // The name that it was given, which is that of its file.
@@ -150,8 +150,8 @@ class RunningSums : public Instrument {
   }
 
  private:
-  // Launches the kernel that adds the level's flow to `sums`.
-  virtual void AddTo(Sum* sums) const = 0;
+  // Launches the kernel that adds a level's flow to `sums`.
+  virtual void AddTo(const Level& level, Sum* sums) const = 0;
   // In lattice units.
   virtual Means MeansOf(const Summed<Sum>& summed, size_t item) const = 0;
   virtual absl::Status Write(const Summed<Sum>& last, const Summed<Sum>& window) const = 0;

@@ -29,10 +29,11 @@ double CharacteristicSteps(const Setup& setup) {
 
 std::vector<CellId> ScatterCells(const Grid& grid) {
   const int64_t lattice_cells = grid.lattice().cells();
-  const int64_t wanted = std::min(kMostCells, grid.fluid_cells());
+  const int64_t wanted = std::min(kMostCells, grid.owned_cells());
   std::vector<CellId> cells;
   for (int64_t i = 0; i < 2 * lattice_cells && std::ssize(cells) < wanted; ++i) {
-    if (const CellId id = grid.IdOf(ScatteredCell(grid.lattice(), i)); id != 0) cells.push_back(id);
+    if (const CellId id = grid.IdOf(ScatteredCell(grid.lattice(), i)); grid.Owns(id))
+      cells.push_back(id);
   }
   return cells;
 }
@@ -46,15 +47,18 @@ class Steadiness : public Instrument {
         interval_(rig.schedule.sample_interval() *
                   std::max<int64_t>(1, std::llround(CharacteristicSteps(rig.setup) /
                                                     rig.schedule.sample_interval()))),
-        cells_(rig.device, ScatterCells(*rig.setup.grid)),
-        flows_(rig.device, cells_.size()) {}
+        flows_(rig.device, std::min(kMostCells, rig.setup.CountCells())) {
+    for (const Level& level : rig.nest.levels()) {
+      count_ += cells_.emplace_back(rig.device, ScatterCells(level.grid())).size();
+    }
+  }
 
   int64_t NextStop(int64_t step) const override { return (step / interval_ + 1) * interval_; }
 
   absl::Status Stop() override {
-    const int64_t step = rig_.level.step();
+    const int64_t step = rig_.nest.step();
     const bool started = static_cast<double>(step) >= rig_.setup.plan.timing.ramp_steps;
-    if (started && step % interval_ == 0 && cells_.size() > 0) Check();
+    if (started && step % interval_ == 0 && count_ > 0) Check();
     return absl::OkStatus();
   }
 
@@ -80,15 +84,19 @@ class Steadiness : public Instrument {
     std::vector<double> change(1);
     CUMULO_RETURN_IF_ERROR(reader.ReadValues("steadiness_change", change));
     change_ = change[0];
-    earlier_.resize(cells_.size());
+    earlier_.resize(count_);
     return reader.ReadValues(kSection, earlier_);
   }
 
  private:
   void Check() {
-    rig_.device.Launch(rig_.level.Read(cells_, cells_.size(), flows_));
-    std::vector<Flow<float>> now(flows_.size());
-    flows_.Download(now);
+    std::vector<Flow<float>> now;
+    for (const Level& level : rig_.nest.levels()) {
+      const Buffer<CellId>& cells = cells_[level.number()];
+      rig_.device.Launch(level.Read(cells, cells.size(), flows_));
+      now.resize(now.size() + cells.size());
+      flows_.Download(std::span(now).last(cells.size()));
+    }
     double change = 0;
     double size = 0;
     for (size_t i = 0; i < earlier_.size(); ++i) {
@@ -102,7 +110,9 @@ class Steadiness : public Instrument {
 
   Rig rig_;
   int64_t interval_;
-  Buffer<CellId> cells_;
+  // By level, and their number in all.
+  std::vector<Buffer<CellId>> cells_;
+  size_t count_ = 0;
   Buffer<Flow<float>> flows_;
   std::vector<Flow<float>> earlier_;
   // The relative change over the last characteristic time; infinite until it is known.

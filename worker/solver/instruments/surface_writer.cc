@@ -12,17 +12,18 @@ namespace cumulo {
 namespace {
 
 std::vector<WallSite> SitesUnderLaw(const Setup& setup, const SurfaceMap& map) {
-  Condition condition = setup.conditions[map.patch];
+  Condition condition = setup.levels[0].conditions[map.patch];
   const Frame frame = Frame::Of(setup.resolved);
   std::vector<WallSite> sites = map.sites;
   for (size_t i = 0; i < sites.size(); ++i) {
+    const LevelSetup& level = setup.levels[sites[i].level];
     const LawCells cells =
-        FindLawCells(*setup.grid, sites[i].first_cell, Vec3::From(std::span(sites[i].normal.at)),
-                     sites[i].distance, setup.surfaces[map.patch], condition.law);
+        FindLawCells(*level.grid, sites[i].first_cell, Vec3::From(std::span(sites[i].normal.at)),
+                     sites[i].distance, setup.surfaces[map.patch], level.conditions[map.patch].law);
     sites[i].distance = cells.distance;
     sites[i].outer_cell = cells.outer;
     sites[i].outer_distance = cells.outer_distance;
-    const Vec3 cell = setup.plan.lattice.Center(setup.grid->CellOf(sites[i].first_cell));
+    const Vec3 cell = level.plan.lattice.Center(level.grid->CellOf(sites[i].first_cell));
     const Vec3 velocity = frame.CarriedTo(cell, map.places[i], condition.velocity(map.places[i])) /
                           setup.plan.units.velocity();
     for (int axis = 0; axis < 3; ++axis)
@@ -36,25 +37,27 @@ class SurfaceWriter : public RunningSums<WallSums, 5> {
   SurfaceWriter(const Rig& rig, const v1::SurfaceOutput& output, const SurfaceMap& map)
       : RunningSums(rig, "surfaces/" + FileStem(output.name()) + ".vtp",
                     absl::StrCat(output.name(), " ", map.sites.size(), " "), map.sites.size(),
-                    {"wall shear"}),
+                    map.sites.size(), {"wall shear"}),
         map_(map),
-        law_(rig.setup.conditions[map.patch].law),
         sites_(rig.device, SitesUnderLaw(rig.setup, map)),
         first_(rig.device, map.stencils.first),
-        cells_(rig.device, map.stencils.cells) {}
+        cells_(rig.device, map.stencils.cells) {
+    for (const WallSite& site : map.sites) has_sites_[site.level] = true;
+  }
 
  private:
   static constexpr int kShearSize = 4;
 
-  void AddTo(WallSums* sums) const override {
-    if (map_.sites.empty()) return;
+  void AddTo(const Level& level, WallSums* sums) const override {
+    if (!has_sites_[level.number()]) return;
     rig().device.Launch(SumWallSites{
         .items = static_cast<int64_t>(sites_.size()),
         .bytes = static_cast<int64_t>(cells_.bytes() + 4 * sites_.size() * sizeof(WallSums)),
-        .flow = {rig().level.state(), rig().level.force(), first_.data(), cells_.data()},
-        .viscosity = static_cast<float>(rig().setup.plan.viscosity),
-        .relaxation = rig().level.relaxation(),
-        .law = law_,
+        .flow = {level.state(), level.force(), first_.data(), cells_.data()},
+        .viscosity = static_cast<float>(level.plan().viscosity),
+        .relaxation = level.relaxation(),
+        .law = level.setup().conditions[map_.patch].law,
+        .level = level.number(),
         .sites = sites_.data(),
         .sums = sums});
   }
@@ -102,7 +105,8 @@ class SurfaceWriter : public RunningSums<WallSums, 5> {
         [&](int site, int axis) { return StressUnit(axis) * MeansOf(summed, site)[axis]; });
     // Half a cell from the wall, where the first cell's centre is on average.
     add("y_plus", 1, [&](int site, int) {
-      return std::sqrt(MeansOf(summed, site)[kShearSize]) / 2 / plan.viscosity;
+      return std::sqrt(MeansOf(summed, site)[kShearSize]) / 2 /
+             rig().setup.levels[map_.sites[site].level].plan.viscosity;
     });
   }
 
@@ -148,7 +152,8 @@ class SurfaceWriter : public RunningSums<WallSums, 5> {
   }
 
   const SurfaceMap& map_;
-  WallLaw law_;
+  // By level.
+  std::vector<bool> has_sites_ = std::vector<bool>(rig().setup.levels.size());
   Buffer<WallSite> sites_;
   Buffer<int> first_;
   Buffer<WeightedCell> cells_;
@@ -160,7 +165,7 @@ void AddSurfaceWriters(const Rig& rig, InstrumentList& instruments) {
   const auto& outputs = rig.setup.resolved.output().surfaces();
   for (int i = 0; i < outputs.size(); ++i) {
     instruments.push_back(
-        std::make_unique<SurfaceWriter>(rig, outputs[i], rig.setup.gauges.surfaces[i]));
+        std::make_unique<SurfaceWriter>(rig, outputs[i], rig.setup.surface_maps[i]));
   }
 }
 
