@@ -46,9 +46,16 @@ class Cursor {
     return absl::InvalidArgumentError(place_ + ": " + message);
   }
 
+  void SpellOutShortForm() {
+    if (TakesBareWord(*type_)) return node_->ExpandBareWord();
+    if (const FieldDescriptor* main = MainFieldOf(*type_)) {
+      node_->children = {{node_->kind, main->name(), std::move(node_->text), node_->place, {}}};
+      node_->kind = YamlNode::Kind::kMap;
+    }
+  }
+
   absl::Status EnterKey(const std::string& key) {
-    if (node_->kind == YamlNode::Kind::kScalar && type_ && TakesBareWord(*type_))
-      node_->ExpandBareWord();
+    if (node_->kind == YamlNode::Kind::kScalar && type_) SpellOutShortForm();
     if (node_->kind == YamlNode::Kind::kNull) node_->kind = YamlNode::Kind::kMap;
     if (node_->kind == YamlNode::Kind::kList) {
       return Error(absl::StrCat(path_, " is a list; pick an item, as in ", path_, "[0]"));

@@ -70,6 +70,18 @@ output:
   surfaces: [z_min]
 time: {end: 4}
 )yaml",
+          R"yaml(wind_tunnel: {quality: draft, ground: road, ground_height: -1}
+fluid: {density: 1.2, kinematic_viscosity: 1e-5}
+wind: {speed: 8, yaw: 10}
+bodies: [{name: a, sphere: {center: [0, 0, 0], radius: 0.2}}]
+)yaml",
+          R"yaml(domain: {min: [0, 0], max: [4, 2], cell_size: 0.25}
+fluid: {density: 1.2, kinematic_viscosity: 1e-3}
+wind: {speed: 1}
+bodies: [{name: a, sphere: {center: [1, 1], radius: 0.2}}]
+refinement: [{auto: 8}, {level: 2, body: a, distance: 1}, {level: 1, box: {min: [0, 0], max: [1, 1]}}]
+time: {end: 4}
+)yaml",
           R"json({"domain": {"min": [0, 0, 0], "max": [1, 1, 1], "cell_size": 0.125,
 "periodic": ["x", "y", "z"]}, "fluid": {"density": 1, "dynamic_viscosity": 0.01},
 "bodies": [{"name": "a", "mesh": {"file": "a.stl", "units": "mm", "scale": 2,

@@ -2,7 +2,7 @@
 
 import math
 
-from tests.validation import cases
+from tests.validation import cases, refined
 from tests.validation.cases import report
 
 
@@ -16,6 +16,22 @@ def test_cylinder_at_re_20_converges_at_second_order(cumulo):
     assert report("2D-1 pressure difference", front - back, 0.11752016697) < 0.02
     assert errors[1] < 0.007
     assert errors[0] > 3 * errors[1]
+
+
+def test_two_levels_round_the_cylinder_give_the_fine_grids_drag(cumulo):
+    case = cases.channel_cylinder(0.3, 5, 20, 19)
+    case["refinement"] = [{"level": 2, "body": "cylinder", "distance": 0.1}]
+    nested, uniform = (
+        cumulo.run(grid).summary["bodies"]["cylinder"]["drag_coefficient"]["mean"]
+        for grid in (case, cases.channel_cylinder(0.3, 20, 20, 19))
+    )
+    assert report("2D-1 Cd with two levels", nested, uniform) < 0.002
+
+
+def test_unconfined_cylinder_at_re_100(cumulo):
+    cylinder = cumulo.run(refined.open_cylinder(32)).summary["bodies"]["cylinder"]
+    assert report("open cylinder Cd", cylinder["drag_coefficient"]["mean"], 1.3371) < 0.02
+    assert report("its Strouhal", cylinder["strouhal"], 0.165) < 0.02
 
 
 def test_cavity_at_re_1000(cumulo):

@@ -112,19 +112,19 @@ class SurfaceMapper {
     size_ = lattice_.cell_size / (lattice_.dimensions == 2 ? 8 : small ? 2 : 1);
     std::vector<std::vector<Spot>> spots(facets_.size());
     tbb::parallel_for(size_t{0}, facets_.size(),
-                      [&](size_t i) { AddSpots(facets_[i].corners, window, i, 0, spots[i]); });
+                      [&](size_t i) { AddSpots(window, i, 0, spots[i]); });
     for (std::vector<Spot>& of_facet : spots) {
       std::ranges::move(std::exchange(of_facet, {}), std::back_inserter(spots_));
     }
   }
 
   // A piece that a finer level owns is cut again.
-  void AddSpots(const Polygon& corners, const Bounds& window, size_t facet, int level,
-                std::vector<Spot>& spots) const {
-    for (SurfacePiece& piece : CutUp(corners, window, lattice_.origin, std::ldexp(size_, -level))) {
+  void AddSpots(const Bounds& window, size_t facet, int level, std::vector<Spot>& spots) const {
+    for (SurfacePiece& piece :
+         CutUp(facets_[facet].corners, window, lattice_.origin, std::ldexp(size_, -level))) {
       const int owner = Locate(scenery_.layout.territories, piece.center).level;
       if (owner > level) {
-        AddSpots(piece.corners, window, facet, level + 1, spots);
+        AddSpots(piece.box, facet, level + 1, spots);
         continue;
       }
       if (!split_) piece.corners = Polygon();

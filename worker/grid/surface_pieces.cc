@@ -39,6 +39,7 @@ void Halve(const Polygon& outline, const Bounds& box, const Vec3& origin, double
   if (lengths.z > lengths[axis]) axis = 2;
   if (lengths[axis] <= 1.001 * size) {
     SurfacePiece piece = Measure(std::move(corners));
+    piece.box = box;
     if (piece.area > 0) pieces.push_back(std::move(piece));
     return;
   }

@@ -17,10 +17,12 @@ struct SurfacePiece {
   Polygon corners;
   Vec3 center;
   double area = 0;
+  // What cut it out of the outline.
+  Bounds box;
 };
 
-// Cuts what is inside `window` along the planes that are `size` apart from `origin` on, until no
-// piece is longer than `size` along any axis.
+// Cuts what is inside `window` of an OutlineOf along the planes that are `size` apart from `origin`
+// on, until no piece is longer than `size` along any axis.
 std::vector<SurfacePiece> CutUp(const Polygon& outline, const Bounds& window, const Vec3& origin,
                                 double size);
 

@@ -173,18 +173,34 @@ class Divider {
   std::vector<Lattice> wholes_;
 };
 
-void AddLayers(const Territories& levels, const std::vector<std::vector<bool>>& covered, int axis,
+// By place along an axis, whether a set has cells there.
+std::vector<bool> Shadow(const CellSet& set, const Lattice& lattice, int axis) {
+  std::vector<bool> marks(lattice.size[axis]);
+  set.ForEachSpan([&](int y, int z, Span span) {
+    if (axis == 0) return std::fill(marks.begin() + span.begin, marks.begin() + span.end, true);
+    marks[axis == 1 ? y : z] = true;
+  });
+  return marks;
+}
+
+struct Shadows {
+  std::vector<bool> owned, covered;
+};
+
+void AddLayers(const Territories& levels, const std::vector<Shadows>& shadows, int axis,
                std::vector<int> places, std::vector<Layer>& layers) {
   const size_t level = places.size() - 1;
   const Lattice& lattice = levels[level]->lattice;
   const int place = places.back();
-  if (!covered[level][place]) {
-    layers.push_back({lattice.Center({place, place, place})[axis], std::move(places)});
+  if (!shadows[level].covered[place]) {
+    size_t coarsest = 0;
+    while (coarsest < level && !shadows[coarsest].owned[places[coarsest]]) ++coarsest;
+    layers.push_back({lattice.Center({place, place, place})[axis], std::move(places), coarsest});
     return;
   }
   const Span finer = FinerSpan({place, place + 1}, axis, lattice, levels[level + 1]->lattice);
   for (places.push_back(finer.begin); places.back() < finer.end; ++places.back()) {
-    AddLayers(levels, covered, axis, places, layers);
+    AddLayers(levels, shadows, axis, places, layers);
   }
 }
 
@@ -232,17 +248,14 @@ OwnedCell Locate(const Territories& levels, const Vec3& point) {
 }
 
 std::vector<Layer> ListLayers(const Territories& levels, int axis) {
-  std::vector<std::vector<bool>> covered;
+  std::vector<Shadows> shadows;
   for (const auto& level : levels) {
-    std::vector<bool>& own = covered.emplace_back(level->lattice.size[axis]);
-    level->covered.ForEachSpan([&](int y, int z, Span span) {
-      if (axis == 0) return std::fill(own.begin() + span.begin, own.begin() + span.end, true);
-      own[axis == 1 ? y : z] = true;
-    });
+    shadows.push_back(
+        {Shadow(level->owned, level->lattice, axis), Shadow(level->covered, level->lattice, axis)});
   }
   std::vector<Layer> layers;
   for (int place = 0; place < levels[0]->lattice.size[axis]; ++place) {
-    AddLayers(levels, covered, axis, {place}, layers);
+    AddLayers(levels, shadows, axis, {place}, layers);
   }
   return layers;
 }

@@ -58,6 +58,8 @@ struct Layer {
   double center;
   // From the coarsest level to the finest that it meets: its place along that level's axis.
   std::vector<int> places;
+  // The coarsest level that owns cells in it.
+  size_t coarsest;
 };
 
 // In order.

@@ -71,6 +71,7 @@ Relaxation RelaxationOf(const Plan& plan) {
 Collision::Collision(Device& device, const LevelSetup& setup)
     : device_(device),
       rows_(std::ssize(setup.grid->runs()) * setup.grid->shape().height),
+      fourth_order_(IsFourthOrder(setup.plan.solver)),
       relaxation_(RelaxationOf(setup.plan)) {
   relaxation_.cells = setup.grid->slots() * setup.grid->shape().cells();
   if (KeepsEddyViscosity(setup.plan.solver))
@@ -79,6 +80,13 @@ Collision::Collision(Device& device, const LevelSetup& setup)
   if (bytes() > 0) open_ = Buffer(device, FindOpenFaces(*setup.grid));
   relaxation_.eddy_viscosity = eddy_viscosity_.data();
   relaxation_.advection = advection_.data();
+}
+
+double Collision::RelaxationTime(int order) const {
+  if (fourth_order_) return 1 / (1 - relaxation_.fourth_order.sums.exact);
+  const auto& [fixed, follows, magic] = relaxation_.higher[order - 3];
+  const double shear = relaxation_.shear_time.exact;
+  return fixed.exact + follows.exact * shear + magic.exact / (shear - 0.5);
 }
 
 void Collision::Refresh(const BrickView& bricks, const StateView& state, const BodyForce& force,

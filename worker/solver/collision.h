@@ -17,6 +17,9 @@ class Collision {
     return static_cast<int64_t>(eddy_viscosity_.bytes() + advection_.bytes());
   }
 
+  // The steps in which the words of an order from 3 to 6 relax, with no eddy viscosity.
+  double RelaxationTime(int order) const;
+
   // Works out the Gradients for the state that a step starts from, if the models need any. The eddy
   // viscosity lasts two steps, in which the flow moves about a tenth of a cell.
   void Refresh(const BrickView& bricks, const StateView& state, const BodyForce& force,
@@ -27,6 +30,7 @@ class Collision {
  private:
   Device& device_;
   int64_t rows_;
+  bool fourth_order_;
   Relaxation relaxation_;
   Buffer<OpenFaces> open_;
   Buffer<float> eddy_viscosity_;

@@ -97,6 +97,13 @@ void Level::FillFrom(const Level& other, int64_t step) const {
   const bool finer = other.number() > number();
   const auto& [seam, cells, shifts] = finer ? from_finer_ : from_coarser_;
   if (seam.tiles() == 0) return;
+  // Each is its relaxation time times a change in one step.
+  Values<float, 4> later_scales;
+  for (int order = 3; order <= 6; ++order) {
+    later_scales[order - 3] =
+        static_cast<float>((finer ? 2 : 0.5) * collision_.RelaxationTime(order) /
+                           other.collision_.RelaxationTime(order));
+  }
   device_.Launch(FillCells{
       .items = seam.tiles(),
       .bytes = static_cast<int64_t>(seam.bytes() + cells.size() * plan().format.cell_bytes()),
@@ -105,7 +112,8 @@ void Level::FillFrom(const Level& other, int64_t step) const {
       .corners = seam.corners,
       .targets = seam.targets,
       .cells = cells.data(),
-      .shifts = shifts.data()});
+      .shifts = shifts.data(),
+      .later_scales = later_scales});
 }
 
 void Level::LaunchSweep(int64_t step, PatchTotals* totals) {

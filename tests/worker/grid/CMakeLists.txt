@@ -1,3 +1,3 @@
 cumulo_test(grid
-  SOURCES cut_links_test.cc layouts.cc pockets_test.cc vessel_test.cc voxels_test.cc
+  SOURCES cell_set_test.cc cut_links_test.cc layouts.cc pockets_test.cc vessel_test.cc voxels_test.cc
   LIBRARIES cumulo_case cumulo_grid cumulo_test_support)

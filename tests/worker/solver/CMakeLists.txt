@@ -11,3 +11,6 @@ cumulo_test(forcing
 cumulo_test(models
   SOURCES collisions_test.cc eddies_test.cc harness.cc
   LIBRARIES cumulo_oracle cumulo_solver cumulo_test_support)
+cumulo_test(refinement
+  SOURCES harness.cc levels_test.cc seams_test.cc
+  LIBRARIES cumulo_solver cumulo_test_support)

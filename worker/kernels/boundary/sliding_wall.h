@@ -120,12 +120,15 @@ CUMULO_INLINE Cube<R> ReturnFromSlidingWall(const CutCells<R>& cells, const Body
   const Vector<R> outer_slip = Across(over_wall(cells.outer_momentum), cells.normal);
   Friction<R> friction = FrictionOf(cells.patch.law, slip, AtLeast(cells.distance, R(1e-3F)),
                                     outer_slip, AtLeast(cells.outer_distance, R(1e-3F)));
-  R along(0);
+  R most_shear(0);
   if (cells.patch.law.kind != WallLaw::kSlipLength) {
-    along = Sqrt(AtLeast(Dot(slip, slip), Dot(outer_slip, outer_slip)));
+    const R along = Sqrt(AtLeast(Dot(slip, slip), Dot(outer_slip, outer_slip)));
     friction.share *= Attachment(cells, along, Dot(relative, cells.normal));
+    // The log law's, a cell from the wall. With more, the stream would gain energy from the stress
+    // that a neighbouring no-slip cell leaves.
+    most_shear = R(1 / WallLaw::kKarman) * Sqrt(friction.drag * Sqrt(Dot(slip, slip)));
   }
-  const WallStream<R> stream(cells, Plus(surface, R(1), slip), along);
+  const WallStream<R> stream(cells, Plus(surface, R(1), slip), most_shear);
 
   // A shear stress s shows on a link as 18 w (c.s) |c.n|.
   const Vector<R> stress = Plus(Vector<R>::Zero(), R(-18) * friction.drag, slip);

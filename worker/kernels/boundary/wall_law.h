@@ -10,6 +10,8 @@ namespace cumulo {
 struct WallLaw {
   enum Kind : int32_t { kResolved, kSlipLength, kAuto, kLogLaw };
 
+  static constexpr float kKarman = 0.41F;
+
   // Speed times distance over viscosity, where the viscous layer ends (y+ = 11) and where kAuto has
   // gone over to the log law (y+ = 15).
   static constexpr float kViscousReynolds = 121;
@@ -45,7 +47,7 @@ struct Friction {
 // smooth law with B = 5.2 and the rough one at its two ends (after Colebrook 1939).
 template <class R>
 CUMULO_INLINE R LogLawRatio(const R& reynolds, const R& relative_roughness) {
-  constexpr float kKarman = 0.41F;
+  constexpr float kKarman = WallLaw::kKarman;
   constexpr float kSmoothE = 8.43F;
   const R rough = AtMost(relative_roughness, R(0.3F));
   const R smooth = Inverse(R(kSmoothE) * AtLeast(reynolds, R(1)));

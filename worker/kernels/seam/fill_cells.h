@@ -30,6 +30,8 @@ struct FillCells {
   const CellId* cells;
   // Three rows for each tile: how far its targets are moved, in cells, where a wall is in the way.
   const float* shifts;
+  // By order from the third on, what turns the words beyond the stress into the other level's.
+  Values<float, 4> later_scales;
 
   template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
@@ -61,6 +63,25 @@ struct FillCells {
       Slopes<R> slopes;
       const Flow<R> flow = polynomial.At(place, slopes);
       Fill<Lanes>(Lanes::LoadPlaces(rows + (corners + target) * kTileCells), flow, slopes);
+    }
+    WithWords(to.state.format, [&](auto words) {
+      if constexpr (words.value > kBaseWords) this->CarryLaterWords<words.value, Lanes>(rows);
+    });
+  }
+
+  // They take their mean over the cube. A model that relaxes them slowly would be upset by zeros.
+  template <int kWords, class Lanes, class R = typename Lanes::Real>
+  CUMULO_INLINE void CarryLaterWords(const CellId* rows) const {
+    auto sums = Values<R, kWords - kBaseWords>::Zero();
+    for (int row = 0; row < corners + targets; ++row) {
+      const auto own = Lanes::LoadPlaces(rows + row * kTileCells);
+      auto words = LoadState<kWords, Lanes>(row < corners ? from.state : to.state, own);
+      Unroll<kWords - kBaseWords>([&](auto i) {
+        constexpr int kOrder = OrderOf(MomentOf(kBaseWords + i.value));
+        if (row < corners) sums[i] += words[kBaseWords + i];
+        words[kBaseWords + i] = sums[i] * R(later_scales[kOrder - 3] / static_cast<float>(corners));
+      });
+      if (row >= corners) StoreState<Lanes>(to.state, own, words);
     }
   }
 

@@ -38,9 +38,25 @@ std::vector<size_t> FirstLayers(const Setup& setup, int axis) {
   return first;
 }
 
+// A row of the profile. It is as thick as its largest cells, which hold no finer detail.
+using Slab = std::vector<Layer>;
+
+std::vector<Slab> ListSlabs(const Territories& levels, int axis) {
+  std::vector<Slab> slabs;
+  for (const Layer& layer : ListLayers(levels, axis)) {
+    const size_t level = layer.coarsest;
+    if (slabs.empty() || slabs.back()[0].coarsest != level ||
+        slabs.back()[0].places[level] != layer.places[level]) {
+      slabs.emplace_back();
+    }
+    slabs.back().push_back(layer);
+  }
+  return slabs;
+}
+
 class PlaneAverages : public RunningSums<LayerSums> {
  public:
-  PlaneAverages(const Rig& rig, int axis, std::vector<Layer> layers)
+  PlaneAverages(const Rig& rig, int axis, std::vector<Slab> layers)
       : RunningSums(rig, absl::StrFormat("profiles/%c.csv", "xyz"[axis]), "",
                     FirstLayers(rig.setup, axis).back(), layers.size(), Velocity(rig)),
         axis_(axis),
@@ -84,7 +100,7 @@ class PlaneAverages : public RunningSums<LayerSums> {
     }
     for (size_t layer = 0; layer < layers_.size(); ++layer) {
       const double fluid = Sum(last, layer, LayerSums::kCells);
-      absl::StrAppendFormat(&csv, "\n%.12g,%.12g", layers_[layer].center,
+      absl::StrAppendFormat(&csv, "\n%.12g,%.12g", Center(layers_[layer][0]),
                             fluid * lattice.size[axis_] / static_cast<double>(lattice.cells()));
       for (const auto& values :
            {FlowAt(last, layer), FlowAt(window, layer), FlowUncertainty(window, layer)}) {
@@ -97,15 +113,23 @@ class PlaneAverages : public RunningSums<LayerSums> {
 
   static constexpr std::pair<int, int> kPairs[] = {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {0, 2}, {1, 2}};
 
-  // Over the levels that a layer meets, in faces of the coarsest cells.
+  double Center(const Layer& layer) const {
+    const int place = layer.places[layer.coarsest];
+    return rig().setup.territories[layer.coarsest]->lattice.Center({place, place, place})[axis_];
+  }
+
+  // Over the levels that a slab meets, in faces of the coarsest cells.
   double Sum(const Summed<LayerSums>& summed, size_t layer, int quantity) const {
-    const std::vector<int>& places = layers_[layer].places;
-    double sum = 0;
-    for (size_t level = 0; level < places.size(); ++level) {
-      sum += rig().setup.territories[level]->lattice.area_share() *
-             Signed(summed.sums[first_[level] + places[level]].of[quantity]);
+    double sum = 0, thickness = 0;
+    for (const Layer& part : layers_[layer]) {
+      const double weight = std::ldexp(1, -static_cast<int>(part.places.size()));
+      thickness += weight;
+      for (size_t level = 0; level < part.places.size(); ++level) {
+        sum += weight * rig().setup.territories[level]->lattice.area_share() *
+               Signed(summed.sums[first_[level] + part.places[level]].of[quantity]);
+      }
     }
-    return sum;
+    return sum / thickness;
   }
 
   // NaN if there is no fluid, or no instant.
@@ -128,7 +152,7 @@ class PlaneAverages : public RunningSums<LayerSums> {
 
   int axis_;
   float inverse_speed_;
-  std::vector<Layer> layers_;
+  std::vector<Slab> layers_;
   // Both by level.
   std::vector<size_t> first_;
   std::vector<Buffer<LayerPiece>> pieces_;
@@ -140,7 +164,7 @@ void AddPlaneAverages(const Rig& rig, InstrumentList& instruments) {
   for (const int named : rig.setup.resolved.output().profiles()) {
     const int axis = named - v1::Output::PROFILE_X;
     instruments.push_back(
-        std::make_unique<PlaneAverages>(rig, axis, ListLayers(rig.setup.territories, axis)));
+        std::make_unique<PlaneAverages>(rig, axis, ListSlabs(rig.setup.territories, axis)));
   }
 }
 
