@@ -92,6 +92,21 @@ class SectionCutter {
     return coverage;
   }
 
+  // How much of it this level owns.
+  double OwnedShare(const Vec3& foot) const {
+    if (levels_.size() == 1) return 1;
+    constexpr int kPoints = 6;
+    const Vec3 first = Normalized(Cross(normal_, Vec3::Unit(std::abs(normal_.z) < 0.9 ? 2 : 0)));
+    const Vec3 second = Cross(normal_, first);
+    const auto offset = [&](int i) { return lattice_.cell_size * ((i + 0.5) / kPoints - 0.5); };
+    int owned = 0;
+    for (int i = 0; i < kPoints * kPoints; ++i) {
+      const Vec3 point = foot + offset(i % kPoints) * first + offset(i / kPoints) * second;
+      owned += Locate(levels_, point).level == lattice_.level ? 1 : 0;
+    }
+    return owned / double{kPoints * kPoints};
+  }
+
   void AddCell(const Int3& cell, std::vector<SectionCell>& cells) const {
     Int3 source = lattice_.Wrap(cell);
     for (int axis = 0; axis < 3; ++axis) {
@@ -103,15 +118,15 @@ class SectionCutter {
     for (int axis = 0; axis < 3; ++axis) {
       if (std::abs(normal_[axis]) == 1) foot[axis] = point_[axis];
     }
-    if (Locate(levels_, foot).level != lattice_.level) return;
-    const double coverage = Coverage(foot);
+    if (grid_.IdOf(source) == 0) return;
+    const double coverage = Coverage(foot) * OwnedShare(foot);
     SectionCell share = {grid_.IdOf(source), {}, 0};
     for (int axis = 0; axis < 3; ++axis) {
       const double rise = Ramp(height + normal_[axis], 1) - Ramp(height - normal_[axis], 1);
       share.area[axis] = static_cast<float>(coverage * rise / 2);
       share.weight += static_cast<float>(share.area[axis] * normal_[axis]);
     }
-    if (share.cell != 0 && share.weight > 0) cells.push_back(share);
+    if (share.weight > 0) cells.push_back(share);
   }
 
   const v1::Section& section_;

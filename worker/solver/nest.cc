@@ -9,8 +9,8 @@ namespace {
 
 // Of the finest level. Enough that starting a recording costs little beside its steps.
 constexpr int64_t kMostRecordedSteps = 64;
-// Weighing the fluid takes about as long as a step.
-constexpr int64_t kStepsBetweenWeighings = 64;
+// Weighing the fluid takes half as long as a step of each of its cells.
+constexpr int64_t kStepsBetweenWeighings = 8;
 
 // Seams keep the mass only as well as they interpolate. An outlet makes up for that.
 bool ReturnsMass(const Setup& setup) { return setup.finest() > 0 && !setup.plan.drivers.open(); }

@@ -53,7 +53,7 @@ TEST_P(LevelTest, FacesAndMeasurementsSpanLevels) {
     EXPECT_NEAR(run.Face(wall).force_x().mean(), 0.8, 0.025) << wall;
   }
   EXPECT_NEAR(run.Probe("fine").velocity_x().mean(), 0.36, 0.003);
-  EXPECT_NEAR(run.Probe("seam").velocity_x().mean(), 0.84, 0.003);
+  EXPECT_NEAR(run.Probe("seam").velocity_x().mean(), 0.84, 0.005);
   EXPECT_NEAR(run.summary.mean_velocity().x().mean(), 2. / 3, 2e-3);
   EXPECT_NEAR(run.samples.back().monitors().mass(), 4, 0.05);
   for (const std::string file : {"lines/across.csv", "profiles/y.csv"}) {

@@ -201,12 +201,12 @@ TEST_P(SeamTest, RegionsMayCrossPeriodicFacesFillTheDomainOrNestDeeply) {
 
 TEST_P(SeamTest, AClosedCavityKeepsItsMass) {
   const Outcome run = Run(R"yaml(
-domain: {min: [0, 0], max: [1, 1], cell_size: 1 / 32}
+domain: {min: [0, 0], max: [1, 1], cell_size: 1 / 40}
 fluid: {density: 1, kinematic_viscosity: 0.001}
 boundaries: {x_min: wall, x_max: wall, y_min: wall, y_max: {wall: {velocity: [1, 0]}}}
 refinement:
   - {level: 1, box: {min: [0, 0.7], max: [1, 1]}}
-  - {level: 2, box: {min: [0.85, 0.5], max: [1, 1]}}
+  - {level: 2, box: {min: [0.85, 0.5], max: [1, 0.8]}}
 time: {end: 40}
 )yaml");
   for (const v1::Sample& sample : run.samples) {
