@@ -22,14 +22,14 @@ def tunnel(sides: str | Case = "slip", **more: Case) -> Case:
             **dict.fromkeys(cases.SLIP_SIDES, sides),
         },
         "bodies": [{"name": "sphere", "sphere": {"center": [0, 0, 0], "radius": 0.5}}],
-        "time": {"end": 3},
+        "time": {"end": 1.5},
         "output": {"fields": "none"},
         **more,
     }
 
 
 def vortex(**solver: str) -> Case:
-    return {**cases.taylor_green(384, 3), "solver": solver}
+    return {**cases.taylor_green(384, 0.6), "solver": solver}
 
 
 CASES = {

@@ -55,7 +55,7 @@ def ahmed_body(mesh: Path, finest_cell: float) -> Case:
         "refinement": [
             {"level": 2, "box": {"min": [-0.5, -0.45, 0], "max": [2.2, 0.45, 0.6]}},
             {"level": 3, "box": {"min": [-0.2, -0.28, 0], "max": [1.5, 0.28, 0.42]}},
-            {"level": 4, "body": "body", "distance": 0.02},
+            {"level": 4, "box": {"min": [-0.135, -0.225, 0], "max": [1.15, 0.225, 0.365]}},
         ],
         "time": {"end": 0.6, "average_from": 0.2},
         "output": {"fields": "none"},

@@ -23,7 +23,7 @@ def test_sphere_at_re_3700(cumulo):
 
 
 def test_ahmed_body(cumulo, outside_data):
-    case = refined.ahmed_body(outside_data / "meshes/ahmed_25deg.obj", 0.002)
+    case = refined.ahmed_body(outside_data / "meshes/ahmed_25deg.obj", 0.00256)
     body = cumulo.run(case, timeout=900).summary["bodies"]["body"]
     drag = body["drag_coefficient"]
     report("Ahmed Cl", body["lift_coefficient"]["mean"], 0.345)

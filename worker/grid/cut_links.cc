@@ -167,11 +167,15 @@ CutLinks Join(std::vector<CutLinks> shares) {
 
 }  // namespace
 
-const CutLink* CutLinks::Find(CellId id, int direction) const {
+std::span<const CutLink> CutLinks::Of(CellId id) const {
   const auto cell = std::ranges::lower_bound(cells, id, {}, &CutCell::id);
-  if (cell == cells.end() || cell->id != id) return nullptr;
-  const auto link = std::ranges::find(Of(*cell), direction, &CutLink::direction);
-  return link == Of(*cell).end() ? nullptr : &*link;
+  return cell == cells.end() || cell->id != id ? std::span<const CutLink>() : Of(*cell);
+}
+
+const CutLink* CutLinks::Find(CellId id, int direction) const {
+  const std::span<const CutLink> own = Of(id);
+  const auto link = std::ranges::find(own, direction, &CutLink::direction);
+  return link == own.end() ? nullptr : &*link;
 }
 
 CutLinks FindCutLinks(Grid& grid, const Solids& solids, const std::vector<Surface>& surfaces) {

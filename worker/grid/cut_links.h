@@ -40,6 +40,8 @@ struct CutLinks {
   std::span<const CutLink> Of(const CutCell& cell) const {
     return std::span(links).subspan(cell.first_link, cell.link_count);
   }
+  // None if the cell has no cut link.
+  std::span<const CutLink> Of(CellId id) const;
   // Null if that link is not cut.
   const CutLink* Find(CellId id, int direction) const;
 };

@@ -26,4 +26,26 @@ LawCells FindLawCells(const Grid& grid, CellId cell, const Vec3& normal, double 
           static_cast<float>(std::max(distance + Dot(offset(steps / 2), normal), least))};
 }
 
+// A cell's own links may all meet one side of the edge, so its neighbours' count too.
+Vec3 FindEdgeDirection(const Grid& grid, const CutLinks& cut, const Int3& cell,
+                       const Vec3& normal) {
+  // Sines of the least turn that shows an edge's direction, and of the most turn along it.
+  constexpr double kLeastTurn = 0.1, kMostTurn = 0.3;
+  const auto for_each_normal = [&](const auto& visit) {
+    for (int direction = 0; direction < kDirections; ++direction) {
+      const CellId id = grid.IdOf(Neighbour(grid.lattice(), cell, StepOf(direction)));
+      for (const CutLink& link : cut.Of(id)) visit(*link.normal);
+    }
+  };
+  Vec3 along;
+  for_each_normal([&](const Vec3& other) {
+    if (const Vec3 turn = Cross(normal, other); Dot(turn, turn) > Dot(along, along)) along = turn;
+  });
+  if (Norm(along) < kLeastTurn) return {};
+  along = Normalized(along);
+  bool straight = true;
+  for_each_normal([&](const Vec3& other) { straight &= std::abs(Dot(other, along)) < kMostTurn; });
+  return straight ? along : Vec3();
+}
+
 }  // namespace cumulo

@@ -17,6 +17,9 @@ struct LawCells {
 LawCells FindLawCells(const Grid& grid, CellId cell, const Vec3& normal, double distance,
                       const Surface& surface, const WallLaw& law);
 
+// The unit vector along the edge that a cell lies at. It is zero at a corner.
+Vec3 FindEdgeDirection(const Grid& grid, const CutLinks& cut, const Int3& cell, const Vec3& normal);
+
 // On a body the cells lie at all distances, while their speeds are those of one layer.
 inline bool IsLayered(const Surface& surface, const WallLaw& law) {
   return !surface.plane && law.kind != WallLaw::kSlipLength;

@@ -9,6 +9,7 @@
 #include <map>
 
 #include "common/plan/scheme.h"
+#include "worker/grid/law_cells.h"
 #include "worker/grid/patch_data.h"
 
 namespace cumulo {
@@ -130,8 +131,9 @@ class Packer {
     PatchTile tile = {condition.rule, condition.moving, condition.driven, false,
                       // Other tiles' links may be paired with those of an outlet or a slip face.
                       condition.rule != Rule::kSlip && condition.rule != Rule::kOutlet,
-                      members[0].overlap, static_cast<uint16_t>(patch), 0,
-                      static_cast<uint32_t>(returned_rows_), static_cast<uint32_t>(data_rows_)};
+                      members[0].overlap, IsLayered(surfaces_[patch], condition.law),
+                      static_cast<uint16_t>(patch), 0, static_cast<uint32_t>(returned_rows_),
+                      static_cast<uint32_t>(data_rows_)};
     for (size_t lane = 0; lane < kTileCells; ++lane) {
       const Member member = lane < members.size() ? members[lane] : Member{};
       tile.directions |= member.directions;
@@ -165,9 +167,9 @@ class Packer {
         PlacesOf(link) = {returned, tile.summed ? kSummed : returned + rows * kTileCells};
       }
       if (tile.rule == Rule::kSlip) continue;
-      CUMULO_RETURN_IF_ERROR(TileData(tile, tables_.data)
-                                 .FillLane(lane, grid_, *cell, cut_.Of(*cell),
-                                           surfaces_[tile.patch], condition, velocity_unit));
+      CUMULO_RETURN_IF_ERROR(
+          TileData(tile, tables_.data)
+              .FillLane(lane, grid_, *cell, cut_, surfaces_[tile.patch], condition, velocity_unit));
     }
     return absl::OkStatus();
   }

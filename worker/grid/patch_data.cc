@@ -27,8 +27,9 @@ TileData::TileData(const PatchTile& tile, std::span<float> all)
       rows_(all.subspan(size_t{tile.first_data_row} * kTileCells)) {}
 
 absl::Status TileData::FillLane(int lane, const Grid& grid, const CutCell& cell,
-                                std::span<const CutLink> links, const Surface& surface,
-                                Condition& condition, double velocity_unit) {
+                                const CutLinks& cut, const Surface& surface, Condition& condition,
+                                double velocity_unit) {
+  const std::span<const CutLink> links = cut.Of(cell);
   const Lattice& lattice = grid.lattice();
   const auto put = [&](int row, double value) { At(row, lane) = static_cast<float>(value); };
   const auto for_each_own = [&](const auto& visit) {
@@ -47,7 +48,7 @@ absl::Status TileData::FillLane(int lane, const Grid& grid, const CutCell& cell,
         std::max(1L, std::lround(fraction * kFractionUnits));
   });
   if (tile_.rule == Rule::kSlidingWall)
-    FillOrientation(lane, grid, cell.id, links, surface, condition.law);
+    FillOrientation(lane, grid, cell, cut, surface, condition.law);
 
   for (int mode = 0; tile_.moving && mode < condition.all_modes(); ++mode) {
     const LinkVelocities found = FindLinkVelocities(
@@ -65,16 +66,19 @@ absl::Status TileData::FillLane(int lane, const Grid& grid, const CutCell& cell,
   return absl::OkStatus();
 }
 
-void TileData::FillOrientation(int lane, const Grid& grid, CellId cell,
-                               std::span<const CutLink> links, const Surface& surface,
-                               const WallLaw& law) {
-  const WallView view = ViewWall(links, tile_.patch);
+void TileData::FillOrientation(int lane, const Grid& grid, const CutCell& cell, const CutLinks& cut,
+                               const Surface& surface, const WallLaw& law) {
+  const WallView view = ViewWall(cut.Of(cell), tile_.patch);
   for (int axis = 0; axis < 3; ++axis)
     At(layout_.normal + axis, lane) = static_cast<float>(view.normal[axis]);
   // Attached 2D flow round a curved body has nothing to fix its circulation, and drifts.
   const bool flat_only = grid.lattice().dimensions == 2 && law.kind == WallLaw::kAuto;
   const bool edge = IsLayered(surface, law) && view.bend > (flat_only ? kFlatBend : kSmoothBend);
-  const LawCells cells = FindLawCells(grid, cell, view.normal, view.distance, surface, law);
+  const LawCells cells = FindLawCells(grid, cell.id, view.normal, view.distance, surface, law);
+  const Vec3 along = edge ? FindEdgeDirection(grid, cut, cell.at, view.normal) : Vec3();
+  for (int axis = 0; tile_.edged && axis < 3; ++axis) {
+    At(layout_.normal + 6 + axis, lane) = static_cast<float>(along[axis]);
+  }
   At(layout_.normal + 3, lane) = edge ? 0 : cells.distance;
   At(layout_.normal + 4, lane) = cells.outer_distance;
   At(layout_.normal + 5, lane) = std::bit_cast<float>(cells.outer);

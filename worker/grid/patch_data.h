@@ -21,10 +21,9 @@ class TileData {
  public:
   TileData(const PatchTile& tile, std::span<float> all);
 
-  // `links` are all of the cell's, and `velocity_unit` is in m/s.
-  absl::Status FillLane(int lane, const Grid& grid, const CutCell& cell,
-                        std::span<const CutLink> links, const Surface& surface,
-                        Condition& condition, double velocity_unit);
+  // `velocity_unit` is in m/s.
+  absl::Status FillLane(int lane, const Grid& grid, const CutCell& cell, const CutLinks& cut,
+                        const Surface& surface, Condition& condition, double velocity_unit);
 
   // The mass that a mode's links bring into the fluid each step.
   double Inflow(int mode) const;
@@ -36,7 +35,7 @@ class TileData {
   int FirstRowOf(int mode) const {
     return layout_.motion + (tile_.driven ? mode + 1 : 0) * layout_.in_motion;
   }
-  void FillOrientation(int lane, const Grid& grid, CellId cell, std::span<const CutLink> links,
+  void FillOrientation(int lane, const Grid& grid, const CutCell& cell, const CutLinks& cut,
                        const Surface& surface, const WallLaw& law);
 
   const PatchTile& tile_;

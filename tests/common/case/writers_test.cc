@@ -81,6 +81,7 @@ TEST(MessageToJson, WritesZerosAndLeavesOutWhatIsUndefined) {
   "attempts": 0,
   "warnings": [],
   "cells": 9007199254740993,
+  "levels": [],
   "time": 0.0,
   "bodies": {
     "car": {

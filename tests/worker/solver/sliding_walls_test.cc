@@ -153,6 +153,20 @@ TEST_P(SlidingWallTest, TheLogLawHoldsOnASlantingWall) {
   }
 }
 
+// With no slip at its edges, the eddy viscosity would give it several times the friction.
+TEST_P(SlidingWallTest, TheLogLawHoldsAlongAnEdge) {
+  const Outcome run = Run(R"yaml(
+domain: {min: [0, 0, 0], max: [0.5, 4, 4], cell_size: 0.125, periodic: [x, y, z]}
+fluid: {density: 1, kinematic_viscosity: 1e-5}
+bodies: [{name: beam, box: {min: [-1, 1.5, 1.5], max: [2, 2.5, 2.5]}}]
+initial: {velocity: [10, 0, 0]}
+time: {end: 1, average_from: 0.5}
+)yaml");
+  const double stress = run.Body("beam").force_x().mean() / 2;
+  const double law = std::log(3.5 * 0.125 * std::sqrt(stress) / 1e-5) / 0.41 + 5.2;
+  EXPECT_NEAR(10 / std::sqrt(stress) / law, 1, 0.05);
+}
+
 TEST_P(SlidingWallTest, AutoLeavesAViscousLayerAlone) {
   const Settings slow = {"fluid.kinematic_viscosity=0.0005", "acceleration=[0.004, 0]",
                          "time={end: 30}", "initial.velocity=[4*y*(1-y), 0]"};

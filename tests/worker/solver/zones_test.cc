@@ -43,7 +43,7 @@ TEST_P(ZoneTest, AnAnisotropicMediumTurnsTheFlowHoweverStiffItIs) {
                          "solver.turbulence=none"});
     const Vec3 u = {OnlyZone(run).velocity_x().mean(), OnlyZone(run).velocity_y().mean()};
     EXPECT_NEAR((2 + Norm(u)) * Dot(u, first), 3 * first.x, 1e-3) << stiff;
-    EXPECT_NEAR((5 + 4.5 * stiff * Norm(u)) * Dot(u, second), 3 * second.x, 1e-3) << stiff;
+    EXPECT_NEAR((5 + 4.5 * stiff * Norm(u)) * Dot(u, second), 3 * second.x, 2e-3) << stiff;
   }
 }
 

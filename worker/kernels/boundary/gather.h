@@ -164,7 +164,7 @@ struct GatherLinks {
     const DataRows layout(tile, Lanes::CountBits(tile.directions));
     cut.patch = patches[tile.patch];
     cut.fraction = cut.link_speed = Cube<R>::Zero();
-    cut.velocity = cut.normal = Vector<R>::Zero();
+    cut.velocity = cut.normal = cut.edge = Vector<R>::Zero();
     cut.outer_momentum = Vector<R>::Zero();
     cut.distance = cut.outer_distance = R(0);
     // A direction that the tile lacks reads the next row, so that no load waits on a branch.
@@ -177,6 +177,9 @@ struct GatherLinks {
       Unroll<3>([&](auto axis) { cut.normal[axis] = load(layout.normal + axis); });
       cut.distance = load(layout.normal + 3);
       cut.outer_distance = load(layout.normal + 4);
+      if (tile.edged) {
+        Unroll<3>([&](auto axis) { cut.edge[axis] = load(layout.normal + 6 + axis); });
+      }
     }
     if (!tile.moving) return;
     Unroll<3>([&](auto axis) { cut.velocity[axis] = load(layout.motion + axis); });

@@ -35,6 +35,8 @@ struct alignas(16) PatchTile {
   bool summed : 1;
   // Whether another level owns its cells, so that they count in no sum.
   bool overlap : 1;
+  // Whether a sliding wall may have edges.
+  bool edged : 1;
   uint16_t patch;
   // A bit for each direction in which any of the cells has a link. Unless they are summed, each has
   // one row in that buffer, from `first_row` on.
@@ -53,11 +55,14 @@ struct DataRows {
 
   constexpr DataRows(const PatchTile& tile, int directions)
       : normal(kFractions + (directions + 1) / 2),
-        motion(normal + (tile.rule == Rule::kSlidingWall ? 6 : 0)),
+        motion(normal + (tile.rule != Rule::kSlidingWall ? 0
+                         : tile.edged                    ? 9
+                                                         : 6)),
         in_motion(3 + directions) {}
 
   // Of a sliding wall: the normal into the fluid (3); the cell's distance from the wall, which is 0
-  // at an edge that the log law must leave alone; and the law's outer cell, as distance and id.
+  // at an edge that the log law must leave alone; and the law's outer cell, as distance and id. If
+  // it is edged, also the direction of the cell's edge, or zero (3).
   int normal;
   // If moving: the surface's velocity (3), and for each direction its product with the link. If
   // driven, the same again for each mode.
@@ -128,7 +133,7 @@ struct CutCells {
   // As in PatchState.
   float factor;
   float correction;
-  Vector<R> normal;
+  Vector<R> normal, edge;
   R distance;
   Vector<R> outer_momentum;
   R outer_distance;

@@ -97,6 +97,19 @@ class WallStream {
   Cube<R> own_;
 };
 
+// The flow must leave an edge, so there is no slip across one. Along it the wall glides, at the
+// speed that adds `momentum` to what the links return. `spread` is that of LinkSums.
+template <class R>
+CUMULO_INLINE void GlideAlongEdge(const CutCells<R>& cells, const R& momentum,
+                                  const Symmetric<R>& spread, Cube<R>& returned) {
+  const R least = Fma(R(0.01F), spread[0] + spread[1] + spread[2], R(1e-9F));
+  const R speed = momentum * Inverse(AtLeast(Dot(cells.edge, Times(spread, cells.edge)), least));
+  const Vector<R> glide = Plus(Vector<R>::Zero(), speed, cells.edge);
+  ForEachLink<R>([&](auto out, auto /*back*/, auto weight) {
+    returned[out] = Fma(R(weight), Along<out.value>(glide), returned[out]);
+  });
+}
+
 // A wall with the friction of its law, at any orientation: free slip, a slip length, or the log
 // law. `no_slip` counts for the share that the law leaves.
 //
@@ -118,9 +131,11 @@ CUMULO_INLINE Cube<R> ReturnFromSlidingWall(const CutCells<R>& cells, const Body
   const Vector<R> relative = over_wall(MomentumOf(cells.state));
   const Vector<R> slip = Across(relative, cells.normal);
   const Vector<R> outer_slip = Across(over_wall(cells.outer_momentum), cells.normal);
-  Friction<R> friction = FrictionOf(cells.patch.law, slip, AtLeast(cells.distance, R(1e-3F)),
-                                    outer_slip, AtLeast(cells.outer_distance, R(1e-3F)));
+  Friction<R> friction =
+      FrictionOf(cells.patch.law, slip, Select(cells.distance > R(0), cells.distance, R(0.5)),
+                 outer_slip, AtLeast(cells.outer_distance, R(1e-3F)));
   R most_shear(0);
+  const R edge_share = friction.share;
   if (cells.patch.law.kind != WallLaw::kSlipLength) {
     const R along = Sqrt(AtLeast(Dot(slip, slip), Dot(outer_slip, outer_slip)));
     friction.share *= Attachment(cells, along, Dot(relative, cells.normal));
@@ -142,6 +157,7 @@ CUMULO_INLINE Cube<R> ReturnFromSlidingWall(const CutCells<R>& cells, const Body
     sums.template Add<out.value>(cells.IfCut(out, R(weight)), cells.IfCut(out, beyond));
   });
 
+  const Symmetric<R> all_spread = sums.spread;
   const float loose = 1 - cells.patch.viscous_share;
   const R per_weight = Inverse(sums.weight);
   const R density = sums.mass * per_weight;
@@ -152,11 +168,14 @@ CUMULO_INLINE Cube<R> ReturnFromSlidingWall(const CutCells<R>& cells, const Body
   const Vector<R> sliding = SolveAlongWall(
       sums.spread, cells.normal, Plus(sums.momentum, R(1 - 2 * loose) * density, sums.lean));
   const R even = Fma(R(loose) * per_weight, Dot(sums.lean, sliding), density + R(cells.correction));
+  Vector<R> relief = Vector<R>::Zero();
   ForEachLink<R>([&](auto out, auto /*back*/, auto weight) {
     const R slid = Fma(R(weight), even - Along<out.value>(sliding),
                        Fma(R(0.5), stress_on(out, weight), stream.template At<out.value, -1>()));
+    AddAlong<out.value>(cells.IfCut(out, slid - no_slip[out]), relief);
     no_slip[out] = Fma(friction.share, slid - no_slip[out], no_slip[out]);
   });
+  GlideAlongEdge(cells, edge_share * Dot(relief, cells.edge), all_spread, no_slip);
   return no_slip;
 }
 
