@@ -17,7 +17,7 @@ class Check : public Command {
     flags.Optional("-o,--output", "DIR", output_, "For the picture (default: results/CASE-check)");
     place_.Declare(flags);
     flags.Switch("--json", json_, "Print the summary as JSON");
-    flags.Example("cumulo check ahmed.yaml --set domain.cell_size=0.005");
+    flags.Example("cumulo check ahmed.yaml --set wind_tunnel=fine");
   }
 
   absl::Status Execute(const std::stop_token& stop) override {

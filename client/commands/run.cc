@@ -26,7 +26,7 @@ class Run : public Command {
     flags.Switch("--resume", resume_, "Continue the private run that was interrupted in DIR");
     place_.Declare(flags);
     flags.Switch("--json", json_, "Print the summary as JSON");
-    flags.Example("cumulo run ahmed.yaml --set domain.cell_size=0.01 -o results/fine");
+    flags.Example("cumulo run ahmed.yaml --set wind_tunnel=fine -o results/fine");
   }
 
   absl::Status Execute(const std::stop_token& stop) override {

@@ -23,7 +23,7 @@ class SweepCommand : public Command {
                    "A setting and its values; several give every combination");
     flags.Optional("-o,--output", "DIR", output_, "For the results (default: a new results/CASE)");
     place_.Declare(flags);
-    flags.Example("cumulo sweep ahmed.yaml --vary domain.cell_size=0.04,0.02,0.01 -o results/grid");
+    flags.Example("cumulo sweep ahmed.yaml --vary wind_tunnel=draft,standard,fine -o results/grid");
   }
 
   absl::Status Execute(const std::stop_token& stop) override {

@@ -36,6 +36,6 @@ def test_every_example_is_listed_and_copied_whole(cumulo):
 def test_a_copied_example_runs_as_it_says(cumulo):
     advice = cumulo("example", "ahmed").stderr.partition("To run it: cumulo ")[2]
 
-    cumulo(*shlex.split(advice), "--set", "domain.cell_size=0.08", "--set", "time.end=0.01")
+    cumulo(*shlex.split(advice), "--set", "time.end=0.002")
 
     assert Results(cumulo.folder / "results" / "ahmed").summary["bodies"]["car"]["volume"] > 0
