@@ -7,7 +7,7 @@ from tests.support.programs import Case
 
 
 def open_cylinder(cells_across: int) -> Case:
-    """Re 100, with a blockage of 1%. The wind starts a little askew, so that the wake sheds soon."""
+    """Re 100, with a blockage of 1%. The wind starts askew, so that the wake sheds soon."""
     return {
         "domain": {"min": [-50, -50], "max": [50, 50], "cell_size": 1},
         "fluid": {"density": 1, "kinematic_viscosity": 0.01},

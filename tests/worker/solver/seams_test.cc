@@ -191,8 +191,8 @@ TEST_P(SeamTest, RegionsMayCrossPeriodicFacesFillTheDomainOrNestDeeply) {
                                     "[{level: 2, box: {min: [0.95, 0.4], max: [1, 0.6]}}]",
                                     "[{level: 1, box: {min: [-1, -1], max: [2, 2]}}]",
                                     "[{level: 2, box: {min: [0, 0], max: [1, 1]}}]",
-                                    "[{level: 1, box: {min: [0, 0], max: [0.49, 1]}}, {level: 1, "
-                                    "box: {min: [0.53, 0], max: [1, 1]}}]",
+                                    R"([{level: 1, box: {min: [0, 0], max: [0.49, 1]}},
+    {level: 1, box: {min: [0.53, 0], max: [1, 1]}}])",
                                     "[{level: 6, box: {min: [0.4, 0.4], max: [0.401, 0.401]}}]"}) {
     EXPECT_LT(VelocityError(kPassingVortex, {"refinement=" + regions}, PassedVortex), 6e-3)
         << regions;
