@@ -38,6 +38,7 @@ absl::StatusOr<std::optional<fs::path>> FindInput(const NamedFile& file, const f
     const bool like_an_id = std::ranges::all_of(file.path, absl::ascii_isalnum);
     if (like_an_id && !exists(path, ignored)) return std::nullopt;
     if (path.filename() == "fields.pvd") path = path.parent_path() / ".";
+    if (path.extension() == ".vtm") path.replace_extension(".vti");
     if (is_directory(path, ignored)) path = LastField(path);
     if (path.empty()) {
       return CaseError(field, (folder / file.path).string() +

@@ -282,6 +282,34 @@ class Checker : Rules {
   }
 };
 
+absl::Status CheckSettings(const v1::Case& spec) {
+  CUMULO_RETURN_IF_ERROR(Checker(spec).Check());
+  CUMULO_RETURN_IF_ERROR(CheckRefinement(spec));
+  CUMULO_RETURN_IF_ERROR(CheckSolver(spec));
+  CUMULO_RETURN_IF_ERROR(CheckForcing(spec));
+  return CheckGauges(spec);
+}
+
+// These wait until the cells are known.
+absl::Status CheckThicknesses(const v1::Case& spec) {
+  const auto check = [](double thickness, double cell, const std::string& field) {
+    if (thickness >= 2 * cell * (1 - 1e-9)) return absl::OkStatus();
+    return CaseError(field + ".thickness",
+                     absl::StrFormat("must be at least two cells, %.6g m", 2 * cell));
+  };
+  for (int i = 0; i < spec.absorbing_layers_size(); ++i) {
+    CUMULO_RETURN_IF_ERROR(check(spec.absorbing_layers(i).thickness(), spec.domain().cell_size(),
+                                 ItemPath("absorbing_layers", i)));
+  }
+  for (int i = 0; i < spec.zones_size(); ++i) {
+    const v1::ActuatorDisc& disc = spec.zones(i).actuator_disc();
+    if (!disc.has_thickness()) continue;
+    CUMULO_RETURN_IF_ERROR(check(disc.thickness(), CellSizeAt(spec, Vec3::From(disc.center())),
+                                 ItemPath("zones", i) + ".actuator_disc"));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status MissingFaces(const std::vector<std::string>& names) {
@@ -297,13 +325,10 @@ absl::Status CheckCase(const v1::Case& spec) {
   if (spec.has_wind_tunnel()) {
     CUMULO_RETURN_IF_ERROR(CheckWindTunnel(spec));
     CUMULO_ASSIGN_OR_RETURN(const v1::Case vast, VastTunnel(spec));
-    return CheckCase(vast);
+    return CheckSettings(vast);
   }
-  CUMULO_RETURN_IF_ERROR(Checker(spec).Check());
-  CUMULO_RETURN_IF_ERROR(CheckRefinement(spec));
-  CUMULO_RETURN_IF_ERROR(CheckSolver(spec));
-  CUMULO_RETURN_IF_ERROR(CheckForcing(spec));
-  return CheckGauges(spec);
+  CUMULO_RETURN_IF_ERROR(CheckSettings(spec));
+  return HasAutoRefinement(spec) ? absl::OkStatus() : CheckThicknesses(spec);
 }
 
 }  // namespace cumulo

@@ -146,8 +146,6 @@ class BoundaryChecker : Rules {
   void CheckLayer(const v1::AbsorbingLayer& layer, const std::string& field) {
     Require(!layer.faces().empty(), field + ".faces", "is missing; list faces such as x_max");
     RequiredPositive(layer.has_thickness(), layer.thickness(), field + ".thickness", "m");
-    Require(layer.thickness() >= 2 * spec_.domain().cell_size(), field + ".thickness",
-            "must be at least two cells");
     for (const int face : layer.faces()) {
       Require((face - v1::AbsorbingLayer::FACE_X_MIN) / 2 < dimensions_, field + ".faces",
               "a 2D case has no z faces");

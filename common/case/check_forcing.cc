@@ -90,9 +90,7 @@ class ZoneRules : Rules {
     DirectionInPlane(disc.axis(), field + ".axis");
     Require(disc.inner_radius() >= 0 && disc.inner_radius() < disc.radius(),
             field + ".inner_radius", "must be at least 0 and below the radius");
-    const double least = 2 * spec_.domain().cell_size();
-    Require(!disc.has_thickness() || disc.thickness() >= least * (1 - 1e-9), field + ".thickness",
-            absl::StrFormat("must be at least two cells, %.6g m; leave it out for three", least));
+    if (disc.has_thickness()) Positive(disc.thickness(), field + ".thickness");
     Require(disc.has_thrust(), field + ".thrust", "is missing; give it in N");
   }
 

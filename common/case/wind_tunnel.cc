@@ -8,6 +8,7 @@
 #include "common/case/faces.h"
 #include "common/case/refinement.h"
 #include "common/case/surroundings.h"
+#include "common/case/wording.h"
 
 namespace cumulo {
 namespace {
@@ -71,13 +72,30 @@ absl::Status CheckWindTunnel(const v1::Case& spec) {
   if (spec.has_domain()) return CaseError("domain", instead);
   if (!spec.refinement().empty()) return CaseError("refinement", instead);
   if (!(WindSpeed(spec.wind()) > 0)) {
-    return CaseError(spec.wind().has_profile() ? "wind.profile.speed" : "wind.speed",
-                     "a wind_tunnel needs this, above 0, in m/s");
+    return CaseError(
+        spec.wind().has_profile() ? "wind.profile.speed" : "wind.speed",
+        "a wind_tunnel needs this, above 0, in m/s; it takes no formula for a profile");
+  }
+  for (int i = 0; i < spec.bodies_size(); ++i) {
+    const v1::Body& body = spec.bodies(i);
+    if (std::ranges::count(std::array{body.sphere().center_size(), body.cylinder().center_size(),
+                                      body.box().min_size()},
+                           2) > 0) {
+      return CaseError(ItemPath("bodies", i),
+                       "a wind_tunnel is 3D, so each point needs three numbers");
+    }
+    if (body.has_cylinder() && !body.cylinder().has_length()) {
+      return CaseError(ItemPath("bodies", i) + ".cylinder.length",
+                       "is missing; a wind_tunnel cannot hold an endless body");
+    }
   }
   if (spec.bodies().empty() || std::ranges::any_of(spec.bodies(), IsVessel)) {
     return CaseError("bodies", "a wind_tunnel needs a body, and takes no vessel");
   }
   const Tunnel& tunnel = spec.wind_tunnel();
+  if (tunnel.ground() > Tunnel::GROUND_NONE && spec.boundaries().has_z_min()) {
+    return CaseError("boundaries.z_min", "is set by wind_tunnel.ground too; remove one of them");
+  }
   if (tunnel.ground() == Tunnel::GROUND_NONE) {
     if (!tunnel.has_ground_height() && !NeedsGround(spec.wind())) return absl::OkStatus();
     return CaseError("wind_tunnel.ground",

@@ -53,6 +53,38 @@ def test_a_surface_across_levels_keeps_its_area(cumulo):
         assert np.isfinite(surface["pressure"]).all()
 
 
+def test_a_sheet_that_grazes_a_seam_has_the_lift_of_one_grid(cumulo):
+    corners = [(0.5, 0.1, -1), (1.5, 0.24, -1), (1.5, 0.24, 1), (0.5, 0.1, 1)]
+    vertices = "".join(f"v {x} {y} {z}\n" for x, y, z in corners)
+    (cumulo.folder / "sheet.obj").write_text(vertices + "f 1 2 3 4\n")
+    case = {
+        "domain": {"min": [0, 0], "max": [2, 0.4], "cell_size": 0.025},
+        "fluid": {"density": 1, "kinematic_viscosity": 0.01},
+        "boundaries": {
+            "x_min": {"inlet": {"flow_rate": 0.1}},
+            "x_max": "outlet",
+            **dict.fromkeys(["y_min", "y_max"], "wall"),
+        },
+        "bodies": [{"name": "sheet", "mesh": {"file": "sheet.obj"}}],
+        "time": {"end": 10},
+    }
+    below = [{"level": 1, "box": {"min": [0, 0], "max": [2, 0.175]}}]
+    plain, refined = (
+        cumulo.run(grid).summary["bodies"]["sheet"]["force_y"]["last"]
+        for grid in (case, {**case, "refinement": below})
+    )
+    assert refined == pytest.approx(plain, rel=0.06)
+
+
+def test_a_tunnel_takes_a_disc_and_an_absorbing_layer(cumulo):
+    disc = {"center": [1.2, 0, 0], "axis": "x", "radius": 0.4, "thrust": 0.1}
+    case = {**BALL, "zones": [{"name": "rotor", "actuator_disc": disc}]}
+    case["absorbing_layers"] = [{"faces": ["x_max"], "thickness": 2}]
+    assert "rotor" in cumulo("check", cumulo.write(case)).stdout
+    thin = "zones[0].actuator_disc.thickness=0.1"
+    assert "two cells, 0.166667 m" in cumulo("check", "case.yaml", "--set", thin, status=2).stderr
+
+
 def test_a_run_starts_from_a_refined_one(cumulo):
     first = cumulo.run(STREAM)
     second = cumulo.run({**STREAM, "initial": {"from": str(first.folder)}})

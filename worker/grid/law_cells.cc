@@ -3,6 +3,37 @@
 #include <cmath>
 
 namespace cumulo {
+namespace {
+
+// A cell's own links may all meet one side of an edge, so its neighbours' count too. It calls
+// visit(the normal, where the link meets the wall as seen from the cell).
+template <class F>
+void ForEachHitAround(const Grid& grid, const CutLinks& cut, const Int3& cell, const F& visit) {
+  for (int direction = 0; direction < kDirections; ++direction) {
+    const Int3 step = StepOf(direction);
+    const CellId id = grid.IdOf(Neighbour(grid.lattice(), cell, step));
+    if (id == 0) continue;
+    for (const CutLink& link : cut.Of(id)) {
+      visit(*link.normal, Vec3::From(step) + link.fraction * Vec3::From(StepOf(link.direction)));
+    }
+  }
+}
+
+}  // namespace
+
+bool IsBesideRidge(const Grid& grid, const CutLinks& cut, const CutCell& cell, const Vec3& normal) {
+  // The cosine of 32 degrees, by which a radius of under four cells turns within reach.
+  constexpr double kSharp = 0.85;
+  const CutLink& own = cut.Of(cell).front();
+  const Vec3 foot = own.fraction * Vec3::From(StepOf(own.direction));
+  bool found = false;
+  ForEachHitAround(grid, cut, cell.at, [&](const Vec3& other, const Vec3& hit) {
+    // The far side of a sheet is no edge.
+    const double cosine = Dot(other, normal);
+    found |= cosine < kSharp && cosine > -kSharp && Dot(other - normal, hit - foot) > 0;
+  });
+  return found;
+}
 
 LawCells FindLawCells(const Grid& grid, CellId cell, const Vec3& normal, double distance,
                       const Surface& surface, const WallLaw& law) {
@@ -26,25 +57,20 @@ LawCells FindLawCells(const Grid& grid, CellId cell, const Vec3& normal, double 
           static_cast<float>(std::max(distance + Dot(offset(steps / 2), normal), least))};
 }
 
-// A cell's own links may all meet one side of the edge, so its neighbours' count too.
 Vec3 FindEdgeDirection(const Grid& grid, const CutLinks& cut, const Int3& cell,
                        const Vec3& normal) {
   // Sines of the least turn that shows an edge's direction, and of the most turn along it.
   constexpr double kLeastTurn = 0.1, kMostTurn = 0.3;
-  const auto for_each_normal = [&](const auto& visit) {
-    for (int direction = 0; direction < kDirections; ++direction) {
-      const CellId id = grid.IdOf(Neighbour(grid.lattice(), cell, StepOf(direction)));
-      for (const CutLink& link : cut.Of(id)) visit(*link.normal);
-    }
-  };
   Vec3 along;
-  for_each_normal([&](const Vec3& other) {
+  ForEachHitAround(grid, cut, cell, [&](const Vec3& other, const Vec3& /*hit*/) {
     if (const Vec3 turn = Cross(normal, other); Dot(turn, turn) > Dot(along, along)) along = turn;
   });
   if (Norm(along) < kLeastTurn) return {};
   along = Normalized(along);
   bool straight = true;
-  for_each_normal([&](const Vec3& other) { straight &= std::abs(Dot(other, along)) < kMostTurn; });
+  ForEachHitAround(grid, cut, cell, [&](const Vec3& other, const Vec3& /*hit*/) {
+    straight &= std::abs(Dot(other, along)) < kMostTurn;
+  });
   return straight ? along : Vec3();
 }
 

@@ -17,6 +17,9 @@ struct LawCells {
 LawCells FindLawCells(const Grid& grid, CellId cell, const Vec3& normal, double distance,
                       const Surface& surface, const WallLaw& law);
 
+// Whether the wall turns sharply away from the fluid within a cell of this one.
+bool IsBesideRidge(const Grid& grid, const CutLinks& cut, const CutCell& cell, const Vec3& normal);
+
 // The unit vector along the edge that a cell lies at. It is zero at a corner.
 Vec3 FindEdgeDirection(const Grid& grid, const CutLinks& cut, const Int3& cell, const Vec3& normal);
 

@@ -63,6 +63,28 @@ class Packer {
     std::pair<uint8_t, bool> kind() const { return {round, overlap}; }
   };
 
+  // Whether this level owns the piece of a patch that a cell's links meet. By the cells' own
+  // places, a surface that crosses a seam at a shallow angle would count twice there, or not at
+  // all.
+  bool Counts(const CutCell& cell, int patch) const {
+    const Lattice& lattice = grid_.lattice();
+    const CellSet& owned = grid_.territory().owned;
+    if (surfaces_[patch].plane || owned.cells() == lattice.cells()) return grid_.Owns(cell.id);
+    Vec3 offset;
+    double weights = 0;
+    for (const CutLink& link : cut_.Of(cell)) {
+      if (link.patch != patch) continue;
+      offset += Weight(link.direction) * link.fraction * Vec3::From(StepOf(link.direction));
+      weights += Weight(link.direction);
+    }
+    Int3 step = {};
+    // A surface that lies on a seam stays with its cell.
+    for (int axis = 0; axis < lattice.dimensions; ++axis) {
+      step[axis] = static_cast<int>(std::lround(0.999 * offset[axis] / weights));
+    }
+    return owned.Has(Neighbour(lattice, cell.at, AlongFaces(lattice, cell.at, step)));
+  }
+
   // By patch.
   std::vector<std::vector<Member>> ListMembers() {
     std::vector<std::vector<Member>> members(surfaces_.size());
@@ -79,14 +101,16 @@ class Packer {
           });
       if (!simple) applied_.push_back(&cell);
       uint8_t round = 0;
-      const bool overlap = !grid_.Owns(cell.id);
-      const double share = overlap ? 0 : tables_.area_share;
       for (const CutLink& link : cut_.Of(cell)) {
         std::vector<Member>& list = members[link.patch];
-        if (list.empty() || list.back().cell != &cell) {
-          list.push_back({.cell = &cell, .round = simple ? ++round : round, .overlap = overlap});
-          tables_.patch_sizes[link.patch].cells += share;
+        const bool first = list.empty() || list.back().cell != &cell;
+        if (first) {
+          list.push_back({.cell = &cell,
+                          .round = simple ? ++round : round,
+                          .overlap = !Counts(cell, link.patch)});
         }
+        const double share = list.back().overlap ? 0 : tables_.area_share;
+        if (first) tables_.patch_sizes[link.patch].cells += share;
         list.back().directions |= 1U << link.direction;
         list.back().thin |= link.thin;
         list.back().paired |= link.paired;
@@ -312,11 +336,15 @@ std::vector<PatchSize> MeterPatches(std::span<LinkTables* const> levels,
                                     const std::vector<Condition>& conditions, const Units& units) {
   std::vector<PatchSize> sizes(conditions.size());
   for (size_t patch = 0; patch < sizes.size(); ++patch) {
+    int spanned = 0;
     for (const LinkTables* level : levels) {
       sizes[patch].cells += level->patch_sizes[patch].cells;
       sizes[patch].weight += level->patch_sizes[patch].weight;
+      spanned += level->patch_sizes[patch].cells > 0 ? 1 : 0;
     }
-    if (conditions[patch].rule != Rule::kInlet || !conditions[patch].moving) continue;
+    const Rule rule = conditions[patch].rule;
+    const bool drags = spanned > 1 && (rule == Rule::kWall || rule == Rule::kSlidingWall);
+    if (!conditions[patch].moving || (rule != Rule::kInlet && !drags)) continue;
     sizes[patch].inflow = MeterInflow(levels, patch, conditions[patch], units);
   }
   return sizes;

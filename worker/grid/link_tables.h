@@ -12,7 +12,8 @@ struct PatchSize {
   double cells = 0;
   // The sum of its links' lattice weights: a sixth of its area.
   double weight = 0;
-  // The mass that an inlet's links bring each step, before any modulation.
+  // The mass that its links should bring each step, before any modulation. A moving wall drags a
+  // sixth of a cell along, so it has some if its two ends lie on different levels.
   double inflow = 0;
 };
 

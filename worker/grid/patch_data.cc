@@ -73,7 +73,8 @@ void TileData::FillOrientation(int lane, const Grid& grid, const CutCell& cell, 
     At(layout_.normal + axis, lane) = static_cast<float>(view.normal[axis]);
   // Attached 2D flow round a curved body has nothing to fix its circulation, and drifts.
   const bool flat_only = grid.lattice().dimensions == 2 && law.kind == WallLaw::kAuto;
-  const bool edge = IsLayered(surface, law) && view.bend > (flat_only ? kFlatBend : kSmoothBend);
+  const bool edge = IsLayered(surface, law) && (view.bend > (flat_only ? kFlatBend : kSmoothBend) ||
+                                                IsBesideRidge(grid, cut, cell, view.normal));
   const LawCells cells = FindLawCells(grid, cell.id, view.normal, view.distance, surface, law);
   const Vec3 along = edge ? FindEdgeDirection(grid, cut, cell.at, view.normal) : Vec3();
   for (int axis = 0; tile_.edged && axis < 3; ++axis) {

@@ -12,6 +12,7 @@ namespace cumulo {
 // arrays.
 struct Seam {
   int corners = 0, targets = 0;
+  bool linear = false;
   std::vector<CellId> cells;
   std::vector<float> shifts;
   // The cells to fill that have no cell of the other level in sight, as in a gap too narrow for it.

@@ -113,6 +113,7 @@ void Level::FillFrom(const Level& other, int64_t step) const {
       .targets = seam.targets,
       .cells = cells.data(),
       .shifts = shifts.data(),
+      .linear = seam.linear,
       .later_scales = later_scales});
 }
 

@@ -57,6 +57,7 @@ class PatchMaker {
     Control& control = tables_.controls[patch.account];
     control.weight += static_cast<float>(setup_.patch_sizes[index].weight);
     control.cells += static_cast<float>(setup_.patch_sizes[index].cells);
+    control.flow += setup_.patch_sizes[index].inflow;
   }
 
   void ListOpenPatches() {
@@ -92,7 +93,6 @@ class PatchMaker {
   void MakeInlet(int patch) {
     const v1::Inlet& inlet = setup_.surfaces[patch].boundary.inlet();
     Control& control = tables_.controls[patch];
-    control.flow = setup_.patch_sizes[patch].inflow;
     const bool starts_with_sound = spec_.initial().pressure().has_string_value() &&
                                    !IsSolve(spec_.initial().pressure()) && !inlet.has_modulation();
     if (inlet.has_turbulence() || (Sealed() && control.flow != 0)) {
@@ -199,6 +199,8 @@ class PatchMaker {
     control.amplitude = plan_.units.ExcessDensity(PressureOf(surface.boundary)) - control.base;
     control.forgetting = static_cast<float>(ForgettingBetweenOutlets());
     control.absorbs_from = std::max<int64_t>(1, StartedStep(plan_));
+    if (setup_.finest() > 0)
+      control.settling = static_cast<float>(1 / (kLongMemory * CrossingSteps(plan_)));
     if (surface.boundary.outlet().has_windkessel()) AddWindkessel(index);
   }
 

@@ -7,6 +7,7 @@
 #include "common/case/refinement.h"
 #include "common/case/surroundings.h"
 #include "common/case/wind_tunnel.h"
+#include "common/plan/scheme.h"
 #include "worker/grid/motion.h"
 #include "worker/grid/survey.h"
 #include "worker/solver/blocks.h"
@@ -57,6 +58,21 @@ absl::Status ChooseTimeStep(const v1::Case& spec, const InputFiles& files, const
   return absl::OkStatus();
 }
 
+// Under the log law a boundary layer is a step from one cell to the next, and the stresses do not
+// tell its curvature. The least error in the flow through a seam would work as a pump.
+bool CrossesLogLaw(const LevelSetup& coarse, const LevelSetup& fine) {
+  const bool rough_grid = NeedsEddyModel(coarse.plan.timing.expected_speed / coarse.plan.viscosity);
+  const CellSet& filled = fine.grid->territory().from_coarser;
+  for (size_t i = 0; i < fine.links.patch_cells.size(); ++i) {
+    const WallLaw::Kind law =
+        fine.conditions[fine.links.patch_tiles[i / kTileCells].patch].law.kind;
+    const CellId cell = fine.links.patch_cells[i];
+    const bool acts = law == WallLaw::kLogLaw || (law == WallLaw::kAuto && rough_grid);
+    if (acts && cell != 0 && filled.Has(fine.grid->CellOf(cell))) return true;
+  }
+  return false;
+}
+
 // It takes the layout's seams.
 absl::Status AddLevels(const v1::Case& spec, const std::vector<Port>& ports,
                        std::vector<Gauges> gauges, Layout& layout, Setup& setup) {
@@ -78,6 +94,9 @@ absl::Status AddLevels(const v1::Case& spec, const std::vector<Port>& ports,
     CUMULO_ASSIGN_OR_RETURN(
         level.links, PackLinks(*laid.grid, laid.cut, setup.surfaces, level.conditions, level.plan));
     links.push_back(&level.links);
+    if (index > 0 && CrossesLogLaw(setup.levels[index - 1], level)) {
+      level.from_coarser.linear = setup.levels[index - 1].from_finer.linear = true;
+    }
   }
   setup.patch_sizes = MeterPatches(links, conditions, setup.plan.units);
   return absl::OkStatus();
@@ -122,10 +141,17 @@ void WarnIfCoarse(const Outline& outline, Setup& setup) {
   }
   const double cells = outline.width / cell_size;
   if (cells == 0 || cells >= kFewestCellsAcross || !setup.plan.drivers.inlet_speed) return;
+  const std::string remedy =
+      setup.finest() == 0
+          ? absl::StrFormat("a cell size of %.2g m would give 20", outline.width / 20)
+          : absl::StrFormat(
+                "for 20, their cells must be %.2g times smaller: raise the level of "
+                "their refinement, or the wind_tunnel's quality",
+                20 / cells);
   setup.warnings.push_back(MakeWarning(
-      "coarse_grid", absl::StrFormat("the bodies are only %.1f cells across, so their forces are "
-                                     "rough; a cell size of %.2g m would give 20",
-                                     cells, outline.width / 20)));
+      "coarse_grid",
+      absl::StrFormat("the bodies are only %.1f cells across, so their forces are rough; %s", cells,
+                      remedy)));
 }
 
 void DescribeBodies(const v1::Case& spec, const Layout& layout, Setup& setup) {

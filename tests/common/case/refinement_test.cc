@@ -76,6 +76,8 @@ TEST(WindTunnel, RefusesWhatContradictsIt) {
            {"refinement=auto", "follows from wind_tunnel"},
            {"wind=null", "wind.speed"},
            {"bodies=null", "needs a body"},
+           {"bodies[0].box={min: [0, 0], max: [1, 1]}", "a wind_tunnel is 3D"},
+           {"bodies[0].cylinder={center: [0, 0, 0], radius: 1}", "cylinder.length"},
            {"wind_tunnel=best", "standard"},
            {"wind_tunnel={ground: none, ground_height: 0}", "need a ground"}}) {
     EXPECT_THAT(CaseFile::Parse(kShortForm, "case.yaml", {setting}), FailsWith(fault));

@@ -199,6 +199,44 @@ TEST_P(SeamTest, RegionsMayCrossPeriodicFacesFillTheDomainOrNestDeeply) {
   }
 }
 
+TEST_P(SeamTest, ASeamAcrossALogLawAddsNoMomentumAndTakesLittle) {
+  constexpr char kCoasting[] = R"yaml(
+domain: {min: [0, 0], max: [5, 1], cell_size: 0.05, periodic: [x]}
+fluid: {density: 1, kinematic_viscosity: 1e-4}
+boundaries: {y_min: wall, y_max: wall}
+refinement: [{level: 1, box: {min: [0.25, 0], max: [0.75, 1]}}]
+initial: {velocity: [1, 0]}
+time: {end: 20}
+)yaml";
+  for (const std::string viscosity : {"1e-4", "1e-6"}) {
+    const auto lost = [&](Settings settings) {
+      settings.push_back("fluid.kinematic_viscosity=" + viscosity);
+      return 1 - Run(kCoasting, settings).summary.mean_velocity().x().last();
+    };
+    EXPECT_NEAR(lost({}) / lost({"refinement=null"}), 1.25, 0.25) << viscosity;
+  }
+}
+
+constexpr char kRefinedCorner[] = R"yaml(
+domain: {min: [0, 0], max: [2, 0.45], cell_size: 0.05}
+fluid: {density: 1, kinematic_viscosity: 0.001}
+boundaries: {x_min: {inlet: {velocity: [1, 0]}}, x_max: outlet, y_min: slip, y_max: wall}
+refinement: [{level: 2, box: {min: [0, 0.3], max: [0.5, 1]}}]
+time: {end: 16}
+)yaml";
+
+TEST_P(SeamTest, AnOutletHoldsItsPressureWhateverASeamAdds) {
+  EXPECT_NEAR(Run(kRefinedCorner).Face("x_max").pressure().mean(), 0, 0.002);
+}
+
+TEST_P(SeamTest, ABeltWithItsEndsOnTwoLevelsKeepsAStreamUniform) {
+  const Exact stream = [](const Vec3& /*at*/) { return Components{1, 0, 0}; };
+  EXPECT_LT(
+      VelocityError(kRefinedCorner,
+                    {"boundaries.y_max.wall.velocity=[1, 0]", "initial.velocity=[1, 0]"}, stream),
+      1e-4);
+}
+
 TEST_P(SeamTest, AClosedCavityKeepsItsMass) {
   const Outcome run = Run(R"yaml(
 domain: {min: [0, 0], max: [1, 1], cell_size: 1 / 40}

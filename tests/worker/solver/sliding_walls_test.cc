@@ -155,16 +155,21 @@ TEST_P(SlidingWallTest, TheLogLawHoldsOnASlantingWall) {
 
 // With no slip at its edges, the eddy viscosity would give it several times the friction.
 TEST_P(SlidingWallTest, TheLogLawHoldsAlongAnEdge) {
-  const Outcome run = Run(R"yaml(
+  constexpr char kBeam[] = R"yaml(
 domain: {min: [0, 0, 0], max: [0.5, 4, 4], cell_size: 0.125, periodic: [x, y, z]}
 fluid: {density: 1, kinematic_viscosity: 1e-5}
-bodies: [{name: beam, box: {min: [-1, 1.5, 1.5], max: [2, 2.5, 2.5]}}]
-initial: {velocity: [10, 0, 0]}
+bodies: [{name: beam, box: {min: [-1, 2 - a, 2 - a], max: [2, 2 + a, 2 + a]}}]
+initial: {velocity: [10, v, 0]}
 time: {end: 1, average_from: 0.5}
-)yaml");
-  const double stress = run.Body("beam").force_x().mean() / 2;
-  const double law = std::log(3.5 * 0.125 * std::sqrt(stress) / 1e-5) / 0.41 + 5.2;
-  EXPECT_NEAR(10 / std::sqrt(stress) / law, 1, 0.05);
+)yaml";
+  for (const double half : {0.46, 0.5, 0.54}) {
+    for (const double across : {0, 1}) {
+      const Outcome run = Run(kBeam, {absl::StrFormat("parameters={a: %g, v: %g}", half, across)});
+      const double stress = run.Body("beam").force_x().mean() / (4 * half);
+      const double law = std::log(3.5 * 0.125 * std::sqrt(stress) / 1e-5) / 0.41 + 5.2;
+      EXPECT_NEAR(10 / std::sqrt(stress) / law, 1, 0.1) << half << " " << across;
+    }
+  }
 }
 
 TEST_P(SlidingWallTest, AutoLeavesAViscousLayerAlone) {

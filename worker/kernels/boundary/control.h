@@ -41,6 +41,9 @@ struct Control {
   float forgetting = 0;
   int64_t absorbs_from = 0;
 
+  // kPressure: how quickly it takes a net outflow for what the seams between levels add or lose.
+  float settling = 0;
+
   // kPressure: the density less one is `base` + `amplitude` times the signal.
   double base = 0;
   double amplitude = 0;
@@ -90,7 +93,7 @@ struct ControlPatches {
     await();
     const int64_t step = clock.step();
     const PatchState old = now[patch];
-    PatchState state = {0, 0, signals.At(step, 1, control.signal), 0, old.memory, 0};
+    PatchState state = {0, 0, signals.At(step, 1, control.signal), 0, old.memory, 0, 0};
     if (control.kind == Control::kBalance) {
       state.memory += Gain(old) - control.flow * old.factor;
       state.correction = -static_cast<float>(state.memory) * Inverse(control.weight);
@@ -128,7 +131,8 @@ struct ControlPatches {
       if (other.sets_pressure) through_outlets -= gain;
     }
     const float mean_speed = through_outlets * per_outlet_area;
-    float speed = net * per_outlet_area;
+    state.stray = old.stray + control.settling * (net * per_outlet_area - old.stray);
+    float speed = net * per_outlet_area - state.stray;
     if (control.forgetting > 0) {
       // Sound that runs from one outlet to another.
       const double swing = -Gain(old) * Inverse(6 * control.weight) - mean_speed - state.memory;

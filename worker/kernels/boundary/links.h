@@ -33,7 +33,7 @@ struct alignas(16) PatchTile {
   // Whether each population returns to the cell that it left. The tile's rows in the buffer of
   // returned values then hold the moments that they bring, one for each word of the state.
   bool summed : 1;
-  // Whether another level owns its cells, so that they count in no sum.
+  // Whether another level owns the surface at its cells, so that they count in no sum.
   bool overlap : 1;
   // Whether a sliding wall may have edges.
   bool edged : 1;

@@ -41,6 +41,8 @@ struct PatchState {
   double memory;
   // The part of a pressure boundary's correction that is not sound.
   float lead;
+  // The net outflow's slow mean, as a speed.
+  float stray;
 };
 
 }  // namespace cumulo

@@ -58,11 +58,11 @@ struct LinkSums {
 };
 
 // How far the log law can hold, from 0 to 1. It cannot at an edge, which the flow must leave; where
-// the flow is at more than 16 to 22 degrees to the wall; or where it nears the speed of sound.
+// the flow is at more than 30 to 45 degrees to the wall; or where it nears the speed of sound.
 template <class R>
 CUMULO_INLINE R Attachment(const CutCells<R>& cells, const R& along, const R& across) {
   const R steepness = across * across * Inverse(Fma(along, along, R(1e-20F)));
-  const R least = AtMost(Fma(R(-12), steepness, R(2)), Fma(R(-20), along, R(5)));
+  const R least = AtMost(Fma(R(-1.5), steepness, R(1.5)), Fma(R(-20), along, R(5)));
   return Select(cells.distance > R(0), AtMost(AtLeast(least, R(0)), R(1)), R(0));
 }
 
@@ -168,14 +168,16 @@ CUMULO_INLINE Cube<R> ReturnFromSlidingWall(const CutCells<R>& cells, const Body
   const Vector<R> sliding = SolveAlongWall(
       sums.spread, cells.normal, Plus(sums.momentum, R(1 - 2 * loose) * density, sums.lean));
   const R even = Fma(R(loose) * per_weight, Dot(sums.lean, sliding), density + R(cells.correction));
-  Vector<R> relief = Vector<R>::Zero();
+  // The momentum along an edge that sliding would add to the links, as the moving fluid sees it.
+  const R gliding = Dot(Plus(surface, R(1), relative), cells.edge);
+  R relief(0);
   ForEachLink<R>([&](auto out, auto /*back*/, auto weight) {
     const R slid = Fma(R(weight), even - Along<out.value>(sliding),
                        Fma(R(0.5), stress_on(out, weight), stream.template At<out.value, -1>()));
-    AddAlong<out.value>(cells.IfCut(out, slid - no_slip[out]), relief);
+    relief += cells.IfCut(out, (slid - no_slip[out]) * (Along<out.value>(cells.edge) + gliding));
     no_slip[out] = Fma(friction.share, slid - no_slip[out], no_slip[out]);
   });
-  GlideAlongEdge(cells, edge_share * Dot(relief, cells.edge), all_spread, no_slip);
+  GlideAlongEdge(cells, edge_share * relief, all_spread, no_slip);
   return no_slip;
 }
 

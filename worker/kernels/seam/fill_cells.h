@@ -30,6 +30,8 @@ struct FillCells {
   const CellId* cells;
   // Three rows for each tile: how far its targets are moved, in cells, where a wall is in the way.
   const float* shifts;
+  // Whether it keeps the flow through the seam, at the cost of the velocity's curvature.
+  bool linear;
   // By order from the third on, what turns the words beyond the stress into the other level's.
   Values<float, 4> later_scales;
 
@@ -49,7 +51,7 @@ struct FillCells {
     for (int corner = 0; corner < corners; ++corner) {
       AddCorner<Lanes>(corner, Lanes::LoadPlaces(rows + corner * kTileCells), polynomial);
     }
-    polynomial.Close();
+    polynomial.Close(!linear);
     Vector<R> shift;
     Unroll<3>([&](auto axis) {
       shift[axis] = Lanes::Load(shifts + (3 * tile + axis) * kTileCells + lane);
@@ -59,6 +61,9 @@ struct FillCells {
       Unroll<3>([&](auto axis) {
         const float side = (target >> axis & 1) != 0 ? 0.25F : -0.25F;
         place[axis] = shift[axis] + R(1 << axis < targets ? side : 0);
+        // With this, a cell at a wall and its two finer ones carry the same flow.
+        const R within = AtLeast(AtMost(place[axis], R(0.5)), R(-0.5));
+        if (linear) place[axis] = Fma(R(0.2F), within - place[axis], within);
       });
       Slopes<R> slopes;
       const Flow<R> flow = polynomial.At(place, slopes);

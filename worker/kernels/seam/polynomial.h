@@ -34,8 +34,8 @@ class FlowPolynomial {
     });
   }
 
-  // Call it after the last corner.
-  CUMULO_INLINE void Close() {
+  // Call it after the last corner. Unless it is `curved`, the velocity is trilinear.
+  CUMULO_INLINE void Close(bool curved) {
     Unroll<3>([&](auto i) {
       R twists(0);
       Unroll<2>([&](auto other) {
@@ -46,6 +46,7 @@ class FlowPolynomial {
       });
       bend_[i][i] = R(0.25) * Fma(R(3), bend_[i][i], twists);
     });
+    Unroll<3, 3>([&](auto i, auto axis) { bend_[i][axis] *= R(curved ? 1.F : 0.F); });
     // The pressure's Poisson equation gives the sum of its curvatures.
     Unroll<3, 3>([&](auto i, auto j) {
       laplacian_ = Fma(R(-3) * velocity_[i][1 << j], velocity_[j][1 << i], laplacian_);
