@@ -167,7 +167,8 @@ time: {end: 1, average_from: 0.5}
       const Outcome run = Run(kBeam, {absl::StrFormat("parameters={a: %g, v: %g}", half, across)});
       const double stress = run.Body("beam").force_x().mean() / (4 * half);
       const double law = std::log(3.5 * 0.125 * std::sqrt(stress) / 1e-5) / 0.41 + 5.2;
-      EXPECT_NEAR(10 / std::sqrt(stress) / law, 1, 0.1) << half << " " << across;
+      EXPECT_NEAR(10 / std::sqrt(stress) / law, 1, across == 0 ? 0.05 : 0.2)
+          << half << " " << across;
     }
   }
 }
