@@ -103,3 +103,16 @@ def test_a_wind_tunnel_resolves_to_a_case_that_gives_the_same_run(cumulo):
     assert short.summary["levels"][-1]["cell_size"] == pytest.approx(1 / 24)
     assert short.summary["bodies"]["ball"]["drag_coefficient"]["mean"] > 1
     assert spelt_out.rows("forces.csv") == short.rows("forces.csv")
+
+
+def test_no_cell_runs_away_at_a_wings_tip(cumulo, outside_data):
+    case = {
+        **BALL,
+        "fluid": {"density": 1.2, "kinematic_viscosity": 1.5e-5},
+        "wind": {"speed": 50, "angle_of_attack": 5},
+        "bodies": [
+            {"name": "wing", "mesh": {"file": str(outside_data / "meshes/wing_c172_ascii.stl")}}
+        ],
+        "time": {"end": 0.04},
+    }
+    assert float(cumulo.run(case).rows("monitors.csv")[-1]["max_speed"]) < 100

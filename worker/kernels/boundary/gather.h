@@ -167,6 +167,7 @@ struct GatherLinks {
     cut.velocity = cut.normal = cut.edge = Vector<R>::Zero();
     cut.outer_momentum = Vector<R>::Zero();
     cut.distance = cut.outer_distance = R(0);
+    cut.any_edge = false;
     // A direction that the tile lacks reads the next row, so that no load waits on a branch.
     Unroll<kDirections - 1>([&](auto i) {
       const bool there = (tile.directions >> (i + 1) & 1) != 0;
@@ -177,6 +178,7 @@ struct GatherLinks {
       Unroll<3>([&](auto axis) { cut.normal[axis] = load(layout.normal + axis); });
       cut.distance = load(layout.normal + 3);
       cut.outer_distance = load(layout.normal + 4);
+      cut.any_edge = tile.edged;
       if (tile.edged) {
         Unroll<3>([&](auto axis) { cut.edge[axis] = load(layout.normal + 6 + axis); });
       }

@@ -134,6 +134,8 @@ struct CutCells {
   float factor;
   float correction;
   Vector<R> normal, edge;
+  // Whether any of the cells may have an edge.
+  bool any_edge;
   R distance;
   Vector<R> outer_momentum;
   R outer_distance;

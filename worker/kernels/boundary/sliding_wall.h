@@ -98,15 +98,22 @@ class WallStream {
 };
 
 // The flow must leave an edge, so there is no slip across one. Along it the wall glides, at the
-// speed that adds `momentum` to what the links return. `spread` is that of LinkSums.
+// speed that adds `momentum` to what the links return. It never overtakes the fluid, whose speed
+// over the wall is `most`, and so adds no energy.
 template <class R>
-CUMULO_INLINE void GlideAlongEdge(const CutCells<R>& cells, const R& momentum,
-                                  const Symmetric<R>& spread, Cube<R>& returned) {
-  const R least = Fma(R(0.01F), spread[0] + spread[1] + spread[2], R(1e-9F));
-  const R speed = momentum * Inverse(AtLeast(Dot(cells.edge, Times(spread, cells.edge)), least));
-  const Vector<R> glide = Plus(Vector<R>::Zero(), speed, cells.edge);
+CUMULO_INLINE void GlideAlongEdge(const CutCells<R>& cells, const R& momentum, const R& most,
+                                  Cube<R>& returned) {
+  const auto change = [&](auto out, auto weight) {
+    return R(-6 * weight) * Along<out.value>(cells.edge) * Inverse(R(1) + cells.fraction[out]);
+  };
+  R response(-1e-9F);
   ForEachLink<R>([&](auto out, auto /*back*/, auto weight) {
-    returned[out] = Fma(R(weight), Along<out.value>(glide), returned[out]);
+    response += cells.IfCut(out, change(out, weight) * Along<out.value>(cells.edge));
+  });
+  const R speed =
+      AtMost(AtLeast(momentum * Inverse(response), AtMost(most, R(0))), AtLeast(most, R(0)));
+  ForEachLink<R>([&](auto out, auto /*back*/, auto weight) {
+    returned[out] = Fma(speed, change(out, weight), returned[out]);
   });
 }
 
@@ -157,7 +164,6 @@ CUMULO_INLINE Cube<R> ReturnFromSlidingWall(const CutCells<R>& cells, const Body
     sums.template Add<out.value>(cells.IfCut(out, R(weight)), cells.IfCut(out, beyond));
   });
 
-  const Symmetric<R> all_spread = sums.spread;
   const float loose = 1 - cells.patch.viscous_share;
   const R per_weight = Inverse(sums.weight);
   const R density = sums.mass * per_weight;
@@ -177,7 +183,8 @@ CUMULO_INLINE Cube<R> ReturnFromSlidingWall(const CutCells<R>& cells, const Body
     relief += cells.IfCut(out, (slid - no_slip[out]) * (Along<out.value>(cells.edge) + gliding));
     no_slip[out] = Fma(friction.share, slid - no_slip[out], no_slip[out]);
   });
-  GlideAlongEdge(cells, edge_share * relief, all_spread, no_slip);
+  if (cells.any_edge)
+    GlideAlongEdge(cells, edge_share * relief, Dot(relative, cells.edge), no_slip);
   return no_slip;
 }
 
