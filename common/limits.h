@@ -23,6 +23,9 @@ inline constexpr size_t kMostBodies = 10'000;
 inline constexpr size_t kMostProbes = 10'000;
 inline constexpr size_t kMostParameters = 256;
 
+inline constexpr size_t kMostScalars = 256;
+// In the boxes round the bodies that conduct heat.
+inline constexpr double kMostSolidCells = 1e8;
 inline constexpr size_t kMostZones = 1000;
 inline constexpr size_t kMostRefinements = 20'000;
 // Sums over all levels are in fixed point, in which a finer cell would be lost.

@@ -26,6 +26,10 @@ struct StateFormat {
   // Of the number type that arithmetic is in.
   constexpr int number_bytes() const { return precision == Precision::kDouble ? 8 : 4; }
   constexpr int cell_bytes() const { return units() * number_bytes(); }
+  // That of a scalar which this flow carries.
+  constexpr StateFormat OfScalar() const {
+    return {kConservedWords, precision == Precision::kDouble ? precision : Precision::kSingle};
+  }
 };
 
 }  // namespace cumulo

@@ -64,6 +64,12 @@ inline Bounds Grown(const Bounds& box, double margin) {
   return {box.min - shift, box.max + shift};
 }
 
+inline Vec3 Clamped(Vec3 point, const Bounds& box) {
+  for (int axis = 0; axis < 3; ++axis)
+    point[axis] = std::clamp(point[axis], box.min[axis], box.max[axis]);
+  return point;
+}
+
 inline Bounds Common(const Bounds& a, const Bounds& b) {
   Bounds common;
   for (int axis = 0; axis < 3; ++axis) {

@@ -7,6 +7,7 @@ cumulo_library(case
     check_forcing.cc
     check_gauges.cc
     check_output.cc
+    check_scalars.cc
     check_solver.cc
     check_limits.cc
     csv.cc
@@ -20,6 +21,7 @@ cumulo_library(case
     reader.cc
     refinement.cc
     rules.cc
+    scalars.cc
     surroundings.cc
     velocity_profile.cc
     vocabulary.cc

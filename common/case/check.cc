@@ -16,6 +16,7 @@
 #include "common/case/check_gauges.h"
 #include "common/case/check_limits.h"
 #include "common/case/check_output.h"
+#include "common/case/check_scalars.h"
 #include "common/case/check_solver.h"
 #include "common/case/faces.h"
 #include "common/case/refinement.h"
@@ -106,6 +107,7 @@ class Checker : Rules {
   void CheckFluid() {
     const v1::Fluid& fluid = spec_.fluid();
     RequiredPositive(fluid.has_density(), fluid.density(), "fluid.density", "kg/m^3");
+    if (fluid.has_specific_heat()) Positive(fluid.specific_heat(), "fluid.specific_heat");
     if (fluid.has_dynamic_viscosity()) {
       Positive(fluid.dynamic_viscosity(), "fluid.dynamic_viscosity");
     } else {
@@ -287,6 +289,7 @@ absl::Status CheckSettings(const v1::Case& spec) {
   CUMULO_RETURN_IF_ERROR(CheckRefinement(spec));
   CUMULO_RETURN_IF_ERROR(CheckSolver(spec));
   CUMULO_RETURN_IF_ERROR(CheckForcing(spec));
+  CUMULO_RETURN_IF_ERROR(CheckScalars(spec));
   return CheckGauges(spec);
 }
 

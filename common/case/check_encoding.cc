@@ -79,6 +79,23 @@ absl::Status CheckValue(const Message& message, const FieldDescriptor& field, in
   }
 }
 
+absl::Status CheckMap(const Message& message, const FieldDescriptor& field,
+                      const Parameters& parameters, const std::string& path) {
+  const FieldDescriptor& key = *field.message_type()->map_key();
+  // Sorted, so that the same case always gives the same error.
+  std::map<std::string, const Message*> entries;
+  for (int i = 0; i < message.GetReflection()->FieldSize(message, &field); ++i) {
+    const Message& entry = message.GetReflection()->GetRepeatedMessage(message, &field, i);
+    entries[entry.GetReflection()->GetString(entry, &key)] = &entry;
+  }
+  for (const auto& [name, entry] : entries) {
+    CUMULO_RETURN_IF_ERROR(CheckText(name, key, path));
+    CUMULO_RETURN_IF_ERROR(
+        CheckValue(*entry, *field.message_type()->map_value(), 0, parameters, KeyPath(path, name)));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status CheckMessage(const Message& message, const Parameters& parameters,
                           const std::string& path) {
   const auto& reflection = *message.GetReflection();
@@ -99,6 +116,10 @@ absl::Status CheckMessage(const Message& message, const Parameters& parameters,
   reflection.ListFields(message, &fields);
   for (const FieldDescriptor* field : fields) {
     const std::string name = KeyPath(path, field->name());
+    if (field->is_map()) {
+      CUMULO_RETURN_IF_ERROR(CheckMap(message, *field, parameters, name));
+      continue;
+    }
     const bool list = field->is_repeated();
     for (int i = 0; i < (list ? reflection.FieldSize(message, field) : 1); ++i) {
       CUMULO_RETURN_IF_ERROR(
@@ -111,7 +132,6 @@ absl::Status CheckMessage(const Message& message, const Parameters& parameters,
 }  // namespace
 
 absl::Status CheckEncoding(const v1::Case& spec) {
-  // Sorted, so that the same case always gives the same error.
   const std::map<std::string, double> sorted(spec.parameters().begin(), spec.parameters().end());
   for (const auto& [name, number] : sorted) {
     CUMULO_RETURN_IF_ERROR(CheckParameterName(name, KeyPath("parameters", name)));

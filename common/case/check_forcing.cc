@@ -31,8 +31,14 @@ class ZoneRules : Rules {
       const v1::Zone& zone = spec_.zones(i);
       const std::string field = ItemPath("zones", i);
       Name(zone.name(), names, field);
-      Require(zone.kind_case() != v1::Zone::KIND_NOT_SET, field,
-              "does nothing; give it porous, fan, actuator_disc or traffic");
+      const auto feeds = [&](const v1::Scalar& scalar) {
+        return scalar.sources().contains(zone.name());
+      };
+      Require(
+          zone.kind_case() != v1::Zone::KIND_NOT_SET || std::ranges::any_of(spec_.scalars(), feeds),
+          field,
+          "does nothing; give it porous, fan, actuator_disc or traffic, or name it in a scalar's "
+          "sources");
       CheckShape(zone, field);
       if (zone.has_porous()) CheckPorous(zone.porous(), field + ".porous");
       if (zone.has_fan()) Vector(zone.fan().velocity_size(), field + ".fan.velocity");
@@ -45,7 +51,7 @@ class ZoneRules : Rules {
  private:
   void CheckShape(const v1::Zone& zone, const std::string& field) {
     const bool has_shape = zone.shape_case() != v1::Zone::SHAPE_NOT_SET;
-    if (zone.has_porous() || zone.has_fan()) {
+    if (!zone.has_actuator_disc() && !zone.has_traffic()) {
       Require(has_shape, field, "has no shape; give a box, cylinder or sphere");
     } else {
       Require(!has_shape, field,

@@ -15,6 +15,7 @@ absl::Status CheckCount(const std::string& field, size_t count, size_t most) {
 absl::Status CheckCounts(const v1::Case& spec) {
   CUMULO_RETURN_IF_ERROR(CheckCount("parameters", spec.parameters().size(), kMostParameters));
   CUMULO_RETURN_IF_ERROR(CheckCount("bodies", spec.bodies_size(), kMostBodies));
+  CUMULO_RETURN_IF_ERROR(CheckCount("scalars", spec.scalars_size(), kMostScalars));
   CUMULO_RETURN_IF_ERROR(CheckCount("zones", spec.zones_size(), kMostZones));
   CUMULO_RETURN_IF_ERROR(CheckCount("refinement", spec.refinement_size(), kMostRefinements));
   return CheckCount("probes", spec.probes_size(), kMostProbes);

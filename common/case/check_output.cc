@@ -56,6 +56,10 @@ class OutputRules : Rules {
   template <class Message>
   void CheckContents(const Message& output, const std::string& field) {
     Distinct(output.quantities(), field + ".quantities");
+    const int scalars = std::is_same_v<Message, v1::MeanOutput> ? int{v1::MeanOutput::MEAN_SCALARS}
+                                                                : int{v1::QUANTITY_SCALARS};
+    Require(!spec_.scalars().empty() || std::ranges::count(output.quantities(), scalars) == 0,
+            field + ".quantities", "the case has no scalars; remove them from this list");
     if (output.has_stride()) Positive(output.stride(), field + ".stride");
   }
 

@@ -63,6 +63,7 @@ class Cursor {
     if (node_->kind != YamlNode::Kind::kMap) return Error(path_ + " has no settings inside it");
 
     const FieldDescriptor* field = type_ ? type_->FindFieldByName(key) : nullptr;
+    if (type_ && type_->map_value()) field = type_->map_value();
     if (field && field->real_containing_oneof()) DropOtherChoices(*field);
     YamlNode* entry = node_->Find(key);
     node_ = entry ? entry : Append(key);

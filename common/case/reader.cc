@@ -165,6 +165,8 @@ class Reader {
         node.kind == (main->is_repeated() ? YamlNode::Kind::kList : YamlNode::Kind::kScalar)) {
       return ReadField(node, *main, path, message);
     }
+    if (type.field_count() == 0 && absl::EqualsIgnoreCase(node.text, "true"))
+      return absl::OkStatus();
     if (node.kind != YamlNode::Kind::kMap && node.kind != YamlNode::Kind::kNull) {
       const std::string keys = ListInWords(KeysOf(type), "or");
       return WrongKind(node, path, keys.empty() ? "nothing" : "`key: value` for " + keys);
@@ -190,10 +192,26 @@ class Reader {
       return absl::OkStatus();
     }
     if (!field.is_repeated()) return ReadValue(node, field, path, message);
+    if (field.is_map()) return ReadMap(node, field, path, message);
     if (node.kind != YamlNode::Kind::kList) CUMULO_RETURN_IF_ERROR(ExpandList(node, field, path));
     for (size_t i = 0; i < node.children.size(); ++i) {
       places_[ItemPath(path, i)] = node.children[i].place;
       CUMULO_RETURN_IF_ERROR(ReadValue(node.children[i], field, ItemPath(path, i), message));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadMap(YamlNode& node, const FieldDescriptor& field, const std::string& path,
+                       Message& message) {
+    if (node.kind != YamlNode::Kind::kMap)
+      return WrongKind(node, path, "`name: settings` for each");
+    const Descriptor& type = *field.message_type();
+    for (YamlNode& entry : node.children) {
+      const std::string entry_path = KeyPath(path, entry.key);
+      places_[entry_path] = entry.place;
+      Message& pair = *message.GetReflection()->AddMessage(&message, &field);
+      pair.GetReflection()->SetString(&pair, type.map_key(), entry.key);
+      CUMULO_RETURN_IF_ERROR(ReadValue(entry, *type.map_value(), entry_path, pair));
     }
     return absl::OkStatus();
   }

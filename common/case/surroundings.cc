@@ -8,6 +8,7 @@
 #include "common/case/faces.h"
 #include "common/case/forcing_defaults.h"
 #include "common/case/frame.h"
+#include "common/case/scalars.h"
 #include "common/case/velocity_profile.h"
 #include "common/case/wording.h"
 
@@ -145,6 +146,7 @@ absl::StatusOr<v1::Case> SpellOutSurroundings(v1::Case spec) {
   }
   for (v1::Body& body : *spec.mutable_bodies()) DefaultSpin(body, Dimensions(spec));
   SpellOutForcing(spec);
+  SpellOutScalars(spec);
   return spec;
 }
 

@@ -64,8 +64,7 @@ bool TakesOneForAll(const google::protobuf::FieldDescriptor& field) {
 }
 
 bool IsPlanned(const std::string& scope, const std::string& word) {
-  static const std::map<std::string, std::set<std::string>> planned = {
-      {"Case", {"scalars", "resources"}}, {"Fluid", {"specific_heat"}}};
+  static const std::map<std::string, std::set<std::string>> planned = {{"Case", {"resources"}}};
   const auto found = planned.find(scope);
   return found != planned.end() && found->second.contains(absl::AsciiStrToLower(word));
 }

@@ -198,6 +198,7 @@ absl::StatusOr<Drivers> FindDrivers(const v1::Case& spec, const Lattice& lattice
   Drivers drivers;
   drivers.base_pressure = totals.pressures.mean();
   CUMULO_ASSIGN_OR_RETURN(drivers.inner, FindInnerDrivers(spec, lattice, hints));
+  drivers.scalars = SizeScalars(spec, lattice, hints);
 
   const std::vector<Port> ports = hints.ports ? *hints.ports : FacesOf(spec, lattice);
   for (const Port& port : ports) {

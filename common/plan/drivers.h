@@ -8,6 +8,7 @@
 #include "common/plan/forcing.h"
 #include "common/plan/output_plan.h"
 #include "common/plan/ports.h"
+#include "common/plan/scalars.h"
 
 namespace cumulo {
 
@@ -52,6 +53,7 @@ struct Drivers {
   int outlets = 0;
   int far_fields = 0;
   InnerDrivers inner;
+  std::vector<ScalarSize> scalars;
 
   // Whether any boundary holds the pressure. If none does, its mean counts as 0.
   bool open() const { return outlets + far_fields > 0; }

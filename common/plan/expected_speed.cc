@@ -102,8 +102,8 @@ double ExpectedSpeed(const v1::Case& spec, const Lattice& lattice, const Drivers
   double speed = std::max({drivers.given_speed, hints.surface_speed, drivers.outlet_speed,
                            inner.speed, NarrowsSpeed(lattice, drivers, hints, spec)});
   // Laminar friction on the inflow, and the weight of the fluid, add to the pressures given.
-  const double mean =
-      drivers.peak_inflow * drivers.path / (hints.porosity * FaceArea(lattice, 0) * lengths.x);
+  const double volume = hints.porosity * FaceArea(lattice, 0) * lengths.x;
+  const double mean = drivers.peak_inflow * drivers.path / volume;
   double head = drivers.pressure_range / density +
                 3 * viscosity * mean * drivers.path / (half_gap * half_gap);
   Vec3 push;
@@ -130,8 +130,14 @@ double ExpectedSpeed(const v1::Case& spec, const Lattice& lattice, const Drivers
   // An uneven push stirs the fluid, at worst as the longest wave that fits.
   speed += DrivenSpeed(inner.stray_acceleration, seconds,
                        std::min(half_gap, longest / (2 * std::numbers::pi)), viscosity);
+  const Updraught draught =
+      FindUpdraught(spec, lattice, drivers.scalars, volume,
+                    drivers.open() && drivers.peak_inflow == 0 ? kEndless : drivers.peak_inflow,
+                    [&](double lift) { return DrivenSpeed(lift, seconds, half_gap, viscosity); });
+  speed = std::hypot(speed, draught.speed);
   const Frame frame = Frame::Of(spec);
-  head += inner.stray_acceleration * longest / 2 + CoriolisHead(frame, lattice, speed);
+  head +=
+      draught.head + inner.stray_acceleration * longest / 2 + CoriolisHead(frame, lattice, speed);
   for (int axis = 0; axis < lattice.dimensions; ++axis) {
     const Barrier& barrier = inner.barriers[axis];
     // Within the barrier, a push takes the place of the pressure.

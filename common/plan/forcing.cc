@@ -4,6 +4,7 @@
 
 #include "common/case/forcing_defaults.h"
 #include "common/case/frame.h"
+#include "common/case/scalars.h"
 #include "common/case/wording.h"
 #include "common/plan/drivers.h"
 #include "common/plan/zone_shape.h"
@@ -173,7 +174,8 @@ bool AccelerationVaries(const v1::Case& spec) {
 }
 
 bool HasForceField(const v1::Case& spec) {
-  return spec.has_flow_control() || spec.has_rotating_frame() || AccelerationVaries(spec);
+  return spec.has_flow_control() || spec.has_rotating_frame() || AccelerationVaries(spec) ||
+         IsBuoyant(spec);
 }
 
 Resistance::Resistance(const v1::Porous& porous, const v1::Fluid& fluid)

@@ -10,7 +10,10 @@ namespace cumulo {
 double BytesACell(const Plan& plan) {
   const int kept =
       (KeepsEddyViscosity(plan.solver) ? 1 : 0) + (KeepsAdvection(plan.solver) ? 3 : 0);
-  return 2 * plan.format.cell_bytes() + (kept > 0 ? 4 * kept + 1.5 : 0.5);
+  const double scalars =
+      2. * plan.format.OfScalar().cell_bytes() * static_cast<double>(plan.scalars.size());
+  return 2 * plan.format.cell_bytes() + (kept > 0 ? 4 * kept + 1.5 : 0.5) +
+         (scalars > 0 ? scalars + 1 : 0);
 }
 
 double DeviceBytes(const Plan& plan) {

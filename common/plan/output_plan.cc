@@ -50,14 +50,15 @@ Bounds BoundsOf(const v1::SliceOutput& slice, const Lattice& lattice) {
 }
 
 template <class Message>
-void FillSeries(Message& series) {
+void FillSeries(Message& series, bool scalars) {
   if (!series.has_stride()) series.set_stride(1);
   if (!series.quantities().empty()) return;
   series.add_quantities(v1::QUANTITY_VELOCITY);
   series.add_quantities(v1::QUANTITY_PRESSURE);
+  if (scalars) series.add_quantities(v1::QUANTITY_SCALARS);
 }
 
-void FillMeans(v1::MeanOutput& means) {
+void FillMeans(v1::MeanOutput& means, bool scalars) {
   if (!means.has_stride()) means.set_stride(1);
   if (means.has_phases() && !means.phases().has_count()) {
     means.mutable_phases()->set_count(kUsualPhases);
@@ -68,15 +69,18 @@ void FillMeans(v1::MeanOutput& means) {
         v1::MeanOutput::MEAN_REYNOLDS_STRESS, v1::MeanOutput::MEAN_TURBULENCE_INTENSITY}) {
     means.add_quantities(mean);
   }
+  if (scalars) means.add_quantities(v1::MeanOutput::MEAN_SCALARS);
 }
 
 }  // namespace
 
-v1::Output WithDefaults(v1::Output output) {
-  if (!output.fields().has_none()) FillSeries(*output.mutable_fields());
-  for (v1::SliceOutput& slice : *output.mutable_slices()) FillSeries(slice);
-  for (v1::BoxOutput& box : *output.mutable_boxes()) FillSeries(box);
-  if (output.has_means()) FillMeans(*output.mutable_means());
+v1::Output OutputOf(const v1::Case& spec) {
+  v1::Output output = spec.output();
+  const bool scalars = !spec.scalars().empty();
+  if (!output.fields().has_none()) FillSeries(*output.mutable_fields(), scalars);
+  for (v1::SliceOutput& slice : *output.mutable_slices()) FillSeries(slice, scalars);
+  for (v1::BoxOutput& box : *output.mutable_boxes()) FillSeries(box, scalars);
+  if (output.has_means()) FillMeans(*output.mutable_means(), scalars);
   if (output.compression() == v1::Output::COMPRESSION_UNSPECIFIED) {
     output.set_compression(v1::Output::COMPRESSION_NONE);
   }
@@ -88,7 +92,7 @@ double AverageFrom(const v1::Time& time) {
 }
 
 std::vector<SeriesPlan> ListSeries(const v1::Case& spec, const Lattice& lattice) {
-  const v1::Output output = WithDefaults(spec.output());
+  const v1::Output output = OutputOf(spec);
   std::vector<SeriesPlan> list;
   const auto add = [&](const std::string& name, const std::string& setting, const auto& series,
                        const auto& place) {

@@ -42,7 +42,7 @@ struct SeriesPlan {
 };
 
 // The settings of the field files, with their defaults filled in.
-v1::Output WithDefaults(v1::Output output);
+v1::Output OutputOf(const v1::Case& spec);
 
 // Where the averaging window starts, in s.
 double AverageFrom(const v1::Time& time);
@@ -55,6 +55,7 @@ bool Holds(const v1::MeanOutput& means, v1::MeanOutput::Mean mean);
 // Whether the means need the velocity's covariances.
 bool NeedsProducts(const v1::MeanOutput& means);
 
+// Of each array, of which `scalars` stands for one or two a scalar.
 int ComponentsOf(v1::Quantity quantity);
 int ComponentsOf(v1::MeanOutput::Mean mean);
 

@@ -30,11 +30,14 @@ double CellsOf(const Cutout& cutout, const Lattice& lattice, const FinerCells& f
   return static_cast<double>(ViewOf(cutout, lattice).box.cells()) + (finer ? finer(cutout) : 0);
 }
 
-Volume VolumeOf(const SeriesPlan& series, double end, int64_t steps, const FileBytes& bytes) {
-  const double files =
-      std::clamp(std::ceil(end / series.every - 1e-9), 1., static_cast<double>(steps));
+Volume VolumeOf(const SeriesPlan& series, const v1::Case& spec, int64_t steps,
+                const FileBytes& bytes) {
+  const double files = std::clamp(std::ceil(spec.time().end() / series.every - 1e-9), 1.,
+                                  static_cast<double>(steps));
   int words = 0;
-  for (const v1::Quantity quantity : series.quantities) words += ComponentsOf(quantity);
+  for (const v1::Quantity quantity : series.quantities) {
+    words += quantity == v1::QUANTITY_SCALARS ? spec.scalars_size() : ComponentsOf(quantity);
+  }
   return {files, files * bytes(series.cutout, words)};
 }
 
@@ -44,7 +47,7 @@ absl::StatusOr<double> SeriesBytes(const v1::Case& spec, const Lattice& lattice,
   Volume worst;
   std::string setting;
   for (const SeriesPlan& series : ListSeries(spec, lattice)) {
-    const Volume volume = VolumeOf(series, spec.time().end(), steps, bytes);
+    const Volume volume = VolumeOf(series, spec, steps, bytes);
     total.files += volume.files;
     total.bytes += volume.bytes;
     if (volume.files > 1 && volume.ShareOfLimit() > worst.ShareOfLimit()) {
@@ -63,7 +66,7 @@ absl::StatusOr<double> SeriesBytes(const v1::Case& spec, const Lattice& lattice,
 absl::StatusOr<double> MeanFileBytes(const v1::Case& spec, const Lattice& lattice, int64_t steps,
                                      const FileBytes& bytes) {
   if (!spec.output().has_means()) return 0;
-  const v1::MeanOutput means = WithDefaults(spec.output()).means();
+  const v1::MeanOutput means = OutputOf(spec).means();
   const v1::Phases& phases = means.phases();
   const double time_step = spec.time().end() / static_cast<double>(steps);
   if (phases.period() < phases.count() * time_step) {
@@ -72,16 +75,19 @@ absl::StatusOr<double> MeanFileBytes(const v1::Case& spec, const Lattice& lattic
                                      "%.3g s; give a longer period or a lower count",
                                      phases.period() / phases.count(), time_step));
   }
-  const int uncertainties = means.uncertainty() ? kFlowWords : 0;
-  int words = means.speed_percentiles_size() + uncertainties;
+  const int scalars = Holds(means, v1::MeanOutput::MEAN_SCALARS) ? spec.scalars_size() : 0;
+  const int uncertainties = means.uncertainty() ? kFlowWords + scalars : 0;
+  int words = means.speed_percentiles_size() + uncertainties + 2 * scalars;
   if (means.uncertainty() && Holds(means, v1::MeanOutput::MEAN_SPEED)) ++words;
   for (const int mean : means.quantities()) {
-    words += ComponentsOf(static_cast<v1::MeanOutput::Mean>(mean));
+    if (mean != v1::MeanOutput::MEAN_SCALARS)
+      words += ComponentsOf(static_cast<v1::MeanOutput::Mean>(mean));
   }
   const Cutout cutout = CutoutOfMeans(spec, lattice);
   const double window = spec.time().end() - AverageFrom(spec.time());
   // A phase needs four samples for its uncertainty.
-  const int phase_words = kFlowWords + (window >= 3 * phases.period() ? uncertainties : 0);
+  const int phase_words =
+      kFlowWords + 2 * scalars + (window >= 3 * phases.period() ? uncertainties : 0);
   return bytes(cutout, words) + phases.count() * bytes(cutout, phase_words);
 }
 
@@ -100,9 +106,10 @@ absl::StatusOr<double> OutputBytes(const v1::Case& spec, const Lattice& lattice,
 double MeansBytes(const v1::Case& spec, const Lattice& lattice, int64_t fluid_cells,
                   const FinerCells& finer) {
   if (!spec.output().has_means()) return 0;
-  const v1::MeanOutput means = WithDefaults(spec.output()).means();
+  const v1::MeanOutput means = OutputOf(spec).means();
   // The first is the cell's id.
-  int words = 1 + kFlowWords * (1 + means.phases().count());
+  const int scalars = Holds(means, v1::MeanOutput::MEAN_SCALARS) ? spec.scalars_size() : 0;
+  int words = 1 + (kFlowWords + 2 * scalars) * (1 + means.phases().count());
   if (NeedsProducts(means)) words += 6;
   if (Holds(means, v1::MeanOutput::MEAN_SPEED)) words += 1;
   if (!means.speed_percentiles().empty()) words += kHistogramWords;

@@ -20,6 +20,8 @@ constexpr double kSoundSpeed = std::numbers::inv_sqrt3;
 // Compressibility errors go as its square, and the flow round a body may be twice as fast.
 constexpr double kDefaultMach = 0.1;
 constexpr double kMostSteps = 1e11;
+// In lattice units. A scalar's flux then relaxes in one step.
+constexpr double kMostDiffusivity = 1. / 6;
 // Mach 0.3 in air.
 constexpr double kIncompressibleSpeed = 100;
 
@@ -54,9 +56,10 @@ absl::StatusOr<Timing> ChooseTiming(const v1::Case& spec, const Lattice& lattice
   const double cell = lattice.cell_size;
   const double mach = spec.solver().has_mach() ? spec.solver().mach() : kDefaultMach;
   const double steps_a_second =
-      std::max(speed / (mach * kSoundSpeed * cell),
-               KinematicViscosity(spec.fluid()) /
-                   (MostViscosity(spec.solver()) * cell * FinestCellSize(spec)));
+      std::max({speed / (mach * kSoundSpeed * cell),
+                KinematicViscosity(spec.fluid()) /
+                    (MostViscosity(spec.solver()) * cell * FinestCellSize(spec)),
+                HighestDiffusivity(spec) / (kMostDiffusivity * cell * FinestCellSize(spec))});
   Timing timing = {.seconds = spec.time().end()};
   CUMULO_ASSIGN_OR_RETURN(const int64_t steps, CountSteps(timing.seconds, 1 / steps_a_second));
   timing.steps = RoundSteps(steps);
@@ -138,6 +141,9 @@ absl::StatusOr<Plan> MakePlan(const v1::Case& given, const GeometryHints& hints,
                 .depth_factor = plan.lattice.depth_factor()};
   CUMULO_ASSIGN_OR_RETURN(plan.steps, CountSteps(spec.time().end(), plan.units.time));
   ChooseScheme(spec, plan);
+  for (const ScalarSize& size : plan.drivers.scalars) {
+    plan.scalars.push_back(size.UnitsFor(plan.timing.seconds));
+  }
   CountFinerCells(spec, plan);
   CUMULO_ASSIGN_OR_RETURN(plan.output_bytes,
                           OutputBytes(spec, plan.lattice, plan.steps, hints.finer_cells));

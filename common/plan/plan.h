@@ -36,6 +36,8 @@ struct Plan {
   // With every default filled in.
   v1::Solver solver;
   StateFormat format;
+  // In the case's order.
+  std::vector<ScalarUnits> scalars;
   // At least, on the finer levels: the cells, and their updates in a step of the coarsest.
   double finer_cells = 0;
   double finer_updates = 0;

@@ -192,6 +192,26 @@ CutLinks FindCutLinks(Grid& grid, const Solids& solids, const std::vector<Surfac
   return cut;
 }
 
+bool OwnsSurface(const Grid& grid, const CutLinks& cut, const CutCell& cell,
+                 const std::vector<Surface>& surfaces, int patch) {
+  const Lattice& lattice = grid.lattice();
+  const CellSet& owned = grid.territory().owned;
+  if (surfaces[patch].plane || owned.cells() == lattice.cells()) return grid.Owns(cell.id);
+  Vec3 offset;
+  double weights = 0;
+  for (const CutLink& link : cut.Of(cell)) {
+    if (link.patch != patch) continue;
+    offset += Weight(link.direction) * link.fraction * Vec3::From(StepOf(link.direction));
+    weights += Weight(link.direction);
+  }
+  Int3 step = {};
+  // A surface that lies on a seam stays with its cell.
+  for (int axis = 0; axis < lattice.dimensions; ++axis) {
+    step[axis] = static_cast<int>(std::lround(0.999 * offset[axis] / weights));
+  }
+  return owned.Has(Neighbour(lattice, cell.at, AlongFaces(lattice, cell.at, step)));
+}
+
 void NoteThinLinks(const CutLinks& cut, Grid& grid) {
   tbb::enumerable_thread_specific<std::vector<ThinLink>> shares;
   tbb::parallel_for(size_t{0}, cut.cells.size(), [&](size_t i) {
@@ -219,11 +239,8 @@ Int3 AlongFaces(const Lattice& lattice, const Int3& cell, Int3 step) {
 }
 
 Vec3 PointOn(const Lattice& lattice, const Int3& cell, const CutLink& link) {
-  Vec3 point = lattice.Center(cell) + link.fraction * LinkVector(lattice, StepOf(link.direction));
-  for (int axis = 0; axis < 3; ++axis) {
-    point[axis] = std::clamp(point[axis], lattice.domain.min[axis], lattice.domain.max[axis]);
-  }
-  return point;
+  return Clamped(lattice.Center(cell) + link.fraction * LinkVector(lattice, StepOf(link.direction)),
+                 lattice.domain);
 }
 
 }  // namespace cumulo

@@ -6,6 +6,7 @@
 #include "worker/grid/grid.h"
 #include "worker/grid/surfaces.h"
 #include "worker/kernels/lattice/directions.h"
+#include "worker/kernels/number.h"
 
 namespace cumulo {
 
@@ -49,8 +50,17 @@ struct CutLinks {
 // It also tells the grid of the thin links.
 CutLinks FindCutLinks(Grid& grid, const Solids& solids, const std::vector<Surface>& surfaces);
 
+// Whether a level owns the piece of a patch that a cell's links meet. By the cells' own places, a
+// surface that crosses a seam at a shallow angle would count twice there, or not at all.
+bool OwnsSurface(const Grid& grid, const CutLinks& cut, const CutCell& cell,
+                 const std::vector<Surface>& surfaces, int patch);
+
 // Tells the grid of the thin links.
 void NoteThinLinks(const CutLinks& cut, Grid& grid);
+
+inline Vector<float> Rounded(const Vec3& v) {
+  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
 
 inline Int3 StepOf(int direction) {
   return {Speed(direction, 0), Speed(direction, 1), Speed(direction, 2)};

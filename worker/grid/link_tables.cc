@@ -27,7 +27,8 @@ class Packer {
         surfaces_(surfaces),
         conditions_(conditions),
         format_(plan.format),
-        may_bounce_(IsUsual(plan.solver)),
+        carries_(!plan.scalars.empty()),
+        may_bounce_(IsUsual(plan.solver) && !carries_),
         places_(cut.links.size()) {}
 
   absl::StatusOr<LinkTables> Pack(const Units& units) && {
@@ -63,28 +64,6 @@ class Packer {
     std::pair<uint8_t, bool> kind() const { return {round, overlap}; }
   };
 
-  // Whether this level owns the piece of a patch that a cell's links meet. By the cells' own
-  // places, a surface that crosses a seam at a shallow angle would count twice there, or not at
-  // all.
-  bool Counts(const CutCell& cell, int patch) const {
-    const Lattice& lattice = grid_.lattice();
-    const CellSet& owned = grid_.territory().owned;
-    if (surfaces_[patch].plane || owned.cells() == lattice.cells()) return grid_.Owns(cell.id);
-    Vec3 offset;
-    double weights = 0;
-    for (const CutLink& link : cut_.Of(cell)) {
-      if (link.patch != patch) continue;
-      offset += Weight(link.direction) * link.fraction * Vec3::From(StepOf(link.direction));
-      weights += Weight(link.direction);
-    }
-    Int3 step = {};
-    // A surface that lies on a seam stays with its cell.
-    for (int axis = 0; axis < lattice.dimensions; ++axis) {
-      step[axis] = static_cast<int>(std::lround(0.999 * offset[axis] / weights));
-    }
-    return owned.Has(Neighbour(lattice, cell.at, AlongFaces(lattice, cell.at, step)));
-  }
-
   // By patch.
   std::vector<std::vector<Member>> ListMembers() {
     std::vector<std::vector<Member>> members(surfaces_.size());
@@ -107,7 +86,7 @@ class Packer {
         if (first) {
           list.push_back({.cell = &cell,
                           .round = simple ? ++round : round,
-                          .overlap = !Counts(cell, link.patch)});
+                          .overlap = !OwnsSurface(grid_, cut_, cell, surfaces_, link.patch)});
         }
         const double share = list.back().overlap ? 0 : tables_.area_share;
         if (first) tables_.patch_sizes[link.patch].cells += share;
@@ -152,9 +131,10 @@ class Packer {
 
   void AddPatchTile(size_t patch, std::span<const Member> members) {
     const Condition& condition = conditions_[patch];
-    PatchTile tile = {condition.rule, condition.moving, condition.driven, false,
+    PatchTile tile = {condition.rule, condition.moving, condition.driven,
+                      carries_ && condition.rule != Rule::kSlip,
                       // Other tiles' links may be paired with those of an outlet or a slip face.
-                      condition.rule != Rule::kSlip && condition.rule != Rule::kOutlet,
+                      !carries_ && condition.rule != Rule::kSlip && condition.rule != Rule::kOutlet,
                       members[0].overlap, IsLayered(surfaces_[patch], condition.law),
                       static_cast<uint16_t>(patch), 0, static_cast<uint32_t>(returned_rows_),
                       static_cast<uint32_t>(data_rows_)};
@@ -284,6 +264,8 @@ class Packer {
   const std::vector<Surface>& surfaces_;
   const std::vector<Condition>& conditions_;
   StateFormat format_;
+  // Scalars need each link's two populations.
+  bool carries_;
   bool may_bounce_;
   LinkTables tables_;
   // The cells for ApplyLinks.

@@ -21,7 +21,7 @@ struct Pool {
   double cells = 0;
   bool endless = false;
   // The first patch of each kind that it touches.
-  int inlet = kNone, outlet = kNone, moving_wall = kNone, body = kNone;
+  int inlet = kNone, outlet = kNone, driving_wall = kNone, body = kNone;
 };
 
 class Pools {
@@ -86,8 +86,8 @@ void NoteContacts(size_t level, const CutLinks& cut, const std::vector<Surface>&
         Note(contacts.inlet, link.patch);
       } else if (surface.rule == Rule::kOutlet) {
         Note(contacts.outlet, link.patch);
-      } else if (surface.moving) {
-        Note(contacts.moving_wall, link.patch);
+      } else if (surface.moving || surface.conducts) {
+        Note(contacts.driving_wall, link.patch);
       }
       if (surface.body >= 0) Note(contacts.body, link.patch);
     }
@@ -113,7 +113,7 @@ absl::StatusOr<std::vector<bool>> ChoosePools(const std::vector<Pool>& pools,
       continue;
     }
     any_fed |= fed;
-    kept[i] = fed || drained || pool.endless || pool.moving_wall != kNone || pool.cells == largest;
+    kept[i] = fed || drained || pool.endless || pool.driving_wall != kNone || pool.cells == largest;
   }
   if (blocked_cells == 0) return kept;
   if (!any_fed) return BlockedInlet(surfaces[blocked_inlet]);

@@ -103,6 +103,7 @@ absl::StatusOr<std::vector<Surface>> ListSurfaces(const v1::Case& spec, const La
         MakeSurface(spec.bodies(body).name(), spec.bodies(body).surface(),
                     absl::StrCat("bodies[", body, "].surface"), spec.parameters()));
     surfaces[kFaces + body].body = body;
+    surfaces[kFaces + body].conducts = spec.bodies(body).has_solid();
   }
   for (int body = 0; body < spec.bodies_size(); ++body) {
     AddParts(spec.bodies(body), body, scene.facts[body], surfaces);

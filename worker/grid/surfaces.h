@@ -30,6 +30,8 @@ struct Surface {
   Rule rule = Rule::kWall;
   // Whether the case gives it a velocity.
   bool moving = false;
+  // Whether its body conducts heat.
+  bool conducts = false;
 
   bool is_given() const { return boundary.kind_case() != v1::Boundary::KIND_NOT_SET; }
   bool is_opening() const { return body >= 0 && plane.has_value(); }

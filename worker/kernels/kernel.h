@@ -20,6 +20,11 @@
 #include "worker/kernels/measure/roughness.h"
 #include "worker/kernels/measure/sections.h"
 #include "worker/kernels/measure/wall_sites.h"
+#include "worker/kernels/scalar/conduct.h"
+#include "worker/kernels/scalar/feed.h"
+#include "worker/kernels/scalar/fill.h"
+#include "worker/kernels/scalar/links.h"
+#include "worker/kernels/scalar/measure.h"
 #include "worker/kernels/seam/fill_cells.h"
 #include "worker/kernels/seam/mass.h"
 #include "worker/kernels/start/pressure.h"
@@ -38,7 +43,9 @@ namespace cumulo {
 // The sweep and the two kernels of the cut links are compiled for each precision, and the sweep
 // alone has a loop of its own for each back end. The rest read any state through lattice/storage.h.
 struct Kernel
-    : std::variant<Sweep, GatherLinks, ApplyLinks, BounceWalls, DriveInlets, AbsorbWaves,
+    : std::variant<Sweep, SweepScalar, GatherScalar, ApplyScalar, ExchangeAtSurfaces, FeedScalar,
+                   Conduct, SumSolid, FillScalar, WriteScalar, SumScalar, SumScalarSections,
+                   SumContacts, GatherLinks, ApplyLinks, BounceWalls, DriveInlets, AbsorbWaves,
                    SumMonitors, SampleProbes, ReadFlow, WriteFlow, CopyState, SetClock,
                    ReadQuantity, AddToMeans, AddToHistograms, MapCells, MarkCells, FindAcceleration,
                    AddStress, PosePressure, TurnSearch, ApplyLaplacian, UpdateResidual, SumSections,

@@ -150,6 +150,11 @@ CUMULO_INLINE Vector<R> Plus(const Vector<R>& a, const R& times, const Vector<R>
   return {Fma(times, b[0], a[0]), Fma(times, b[1], a[1]), Fma(times, b[2], a[2])};
 }
 
+template <class R>
+CUMULO_INLINE Vector<R> Scaled(const R& factor, const Vector<R>& v) {
+  return {factor * v[0], factor * v[1], factor * v[2]};
+}
+
 // The part of a vector that is normal to a unit vector.
 template <class R>
 CUMULO_INLINE Vector<R> Across(const Vector<R>& v, const Vector<R>& unit) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/case/scalars.h"
 #include "common/vec3.h"
 #include "cumulo/v1/sample.pb.h"
 #include "worker/output/loads.h"
@@ -49,6 +50,7 @@ class DriftSearch {
     AddPressures();
     AddVelocities();
     AddForcing();
+    for (const v1::Scalar& scalar : resolved_.scalars()) AddScalar(scalar.name());
 
     const Candidate* worst = nullptr;
     int count = 0;
@@ -79,8 +81,9 @@ class DriftSearch {
     double change = 0;
   };
 
-  Series Window(const History& history, const std::string& name, int column) const {
-    return history.Column(name, column).From(resolved_.time().average_from());
+  Series Window(const History& history, const std::string& name, int column,
+                const std::string& scalar = "") const {
+    return history.Column(name, column, scalar).From(resolved_.time().average_from());
   }
 
   void Add(const std::string& quantity, const std::string& owner, const char* unit, Series series,
@@ -160,6 +163,35 @@ class DriftSearch {
     Add("acceleration of", "the flow control", "m/s^2",
         Window(histories_.flow_control, "", v1::FlowControlSample::kAccelerationFieldNumber),
         1e-3 * stress_ / (resolved_.fluid().density() * length_));
+  }
+
+  // A value is judged by the scalar's spread in the fluid, since its zero is the user's choice.
+  void AddScalar(const std::string& scalar) {
+    const Series highest =
+        Window(histories_.scalars, scalar, v1::ScalarSample::kHighestFieldNumber);
+    const Series lowest = Window(histories_.scalars, scalar, v1::ScalarSample::kLowestFieldNumber);
+    if (highest.size() == 0 || lowest.size() == 0) return;
+    const double spread = Mean(highest) - Mean(lowest), middle = Mean(lowest) + spread / 2;
+    const auto add_values = [&](const char* where, const History& history, int column,
+                                const std::string& key) {
+      for (const std::string& name : history.Names()) {
+        Add(scalar + where, name, "units", Window(history, name, column, key), spread, middle);
+      }
+    };
+    add_values(" at", histories_.probes, v1::ProbeSample::kScalarsFieldNumber, scalar);
+    add_values(" on", histories_.loads, v1::BodySample::kSurfaceValueFieldNumber, scalar);
+    if (const int heat = HeatScalar(resolved_);
+        heat >= 0 && resolved_.scalars(heat).name() == scalar) {
+      add_values(" in", histories_.solids, v1::SolidSample::kAverageFieldNumber, "");
+    }
+    constexpr int kFlux = v1::BodySample::kScalarFluxFieldNumber;
+    static_assert(kFlux == int{v1::BoundarySample::kScalarFluxFieldNumber});
+    for (const History* history : {&histories_.loads, &histories_.boundaries}) {
+      for (const std::string& name : history->Names()) {
+        Add("flux of " + scalar + " through", name, "units m^3/s",
+            Window(*history, name, kFlux, scalar), 1e-4 * spread * speed_ * cross_section_);
+      }
+    }
   }
 
   const Histories& histories_;

@@ -12,6 +12,8 @@ struct Histories {
   const History& monitors;
   const History& zones;
   const History& flow_control;
+  const History& scalars;
+  const History& solids;
 };
 
 // Adds one warning, of the worst, if any means still drift over the case's averaging window.

@@ -3,6 +3,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
+#include <google/protobuf/reflection.h>
 #include <cmath>
 
 #include "worker/output/csv.h"
@@ -11,18 +12,48 @@ namespace cumulo {
 namespace {
 
 using google::protobuf::FieldDescriptor;
+using google::protobuf::Message;
+
+// NaN if the row lacks it.
+double ValueIn(const Message& row, const FieldDescriptor& field, const std::string& scalar) {
+  const auto& reflection = *row.GetReflection();
+  if (!field.is_map()) {
+    return !field.has_presence() || reflection.HasField(row, &field)
+               ? reflection.GetDouble(row, &field)
+               : NAN;
+  }
+  for (const Message& entry : reflection.GetRepeatedFieldRef<Message>(row, &field)) {
+    if (entry.GetReflection()->GetString(entry, field.message_type()->map_key()) != scalar)
+      continue;
+    return entry.GetReflection()->GetDouble(entry, field.message_type()->map_value());
+  }
+  return NAN;
+}
+
+Message& PlaceIn(Message& summary, const FieldDescriptor& field, const std::string& scalar) {
+  if (!field.is_map()) return *summary.GetReflection()->MutableMessage(&summary, &field);
+  Message& entry = *summary.GetReflection()->AddMessage(&summary, &field);
+  entry.GetReflection()->SetString(&entry, field.message_type()->map_key(), scalar);
+  return PlaceIn(entry, *field.message_type()->map_value(), "");
+}
 
 }  // namespace
 
 History::History(const google::protobuf::Descriptor& type, const std::string& name_heading,
-                 int last_field)
+                 const std::vector<std::string>& scalars, int last_field)
     : name_field_(type.FindFieldByName("name")),
       csv_(name_field_ ? "time," + name_heading : "time") {
   for (int i = 0; i < type.field_count(); ++i) {
-    if (type.field(i)->cpp_type() != FieldDescriptor::CPPTYPE_DOUBLE) continue;
-    if (type.field(i)->number() > last_field) continue;
-    columns_.push_back(type.field(i));
-    absl::StrAppend(&csv_, ",", type.field(i)->name());
+    const FieldDescriptor* field = type.field(i);
+    if (field->cpp_type() == FieldDescriptor::CPPTYPE_DOUBLE && field->number() <= last_field) {
+      columns_.emplace_back(field, "");
+      absl::StrAppend(&csv_, ",", field->name());
+    }
+    for (size_t k = 0; field->is_map() && k < scalars.size(); ++k) {
+      columns_.emplace_back(field, scalars[k]);
+      absl::StrAppend(&csv_, ",", field->name() == "scalars" ? "" : field->name() + ".",
+                      scalars[k]);
+    }
   }
   csv_ += '\n';
 }
@@ -33,15 +64,15 @@ void History::Add(double time, const google::protobuf::Message& row) {
   // Fifteen digits hide the rounding error of steps times the time step.
   absl::StrAppendFormat(&csv_, "%.15g", time);
   if (name_field_) absl::StrAppend(&csv_, ",", CsvText(name));
-  std::map<int, Series>& series = series_[name];
-  for (const FieldDescriptor* column : columns_) {
+  auto& columns = series_[name];
+  for (const auto& [field, scalar] : columns_) {
     csv_ += ',';
-    const double value = reflection.GetDouble(row, column) + 0.0;
-    const bool given = !column->has_presence() || reflection.HasField(row, column);
-    if (!given || !std::isfinite(value)) continue;
+    const double value = ValueIn(row, *field, scalar) + 0.0;
+    if (!std::isfinite(value)) continue;
     csv_ += CsvNumber(value);
-    series[column->number()].time.push_back(time);
-    series[column->number()].value.push_back(value);
+    Series& series = columns[{field->number(), scalar}];
+    series.time.push_back(time);
+    series.value.push_back(value);
   }
   csv_ += '\n';
 }
@@ -53,21 +84,19 @@ std::vector<std::string> History::Names() const {
   return names;
 }
 
-Series History::Column(const std::string& name, int field_number) const {
+Series History::Column(const std::string& name, int field_number, const std::string& scalar) const {
   const auto owner = series_.find(name);
-  if (owner == series_.end() || !owner->second.contains(field_number)) return {};
-  return owner->second.at(field_number);
+  if (owner == series_.end() || !owner->second.contains({field_number, scalar})) return {};
+  return owner->second.at({field_number, scalar});
 }
 
 void History::Summarize(const std::string& name, double average_from,
                         google::protobuf::Message& summary) const {
-  for (const FieldDescriptor* column : columns_) {
-    const Series series = Column(name, column->number());
+  for (const auto& [column, scalar] : columns_) {
+    const Series series = Column(name, column->number(), scalar);
     if (series.size() == 0) continue;
-    const FieldDescriptor* field = summary.GetDescriptor()->FindFieldByName(column->name());
-    summary.GetReflection()
-        ->MutableMessage(&summary, field)
-        ->CopyFrom(StatisticOf(series, average_from));
+    PlaceIn(summary, *summary.GetDescriptor()->FindFieldByName(column->name()), scalar)
+        .CopyFrom(StatisticOf(series, average_from));
   }
 }
 

@@ -12,11 +12,12 @@
 namespace cumulo {
 
 // Samples of one kind over time, such as BodySample. The message's numbers are the columns, and
-// its `name`, if it has one, tells whose a row is.
+// its `name`, if it has one, tells whose a row is. A map has a column for each scalar.
 class History {
  public:
-  // `name_heading` heads the CSV file's column of names. Fields past `last_field` are left out.
+  // `name_heading` heads the CSV file's column of names. Numbers past `last_field` are left out.
   explicit History(const google::protobuf::Descriptor& type, const std::string& name_heading = "",
+                   const std::vector<std::string>& scalars = {},
                    int last_field = google::protobuf::FieldDescriptor::kMaxNumber);
 
   void Add(double time, const google::protobuf::Message& row);
@@ -24,16 +25,19 @@ class History {
   const std::string& csv() const { return csv_; }
   std::vector<std::string> Names() const;
   // The values that `name` has had in a column, given by its field number.
-  Series Column(const std::string& name, int field_number) const;
+  Series Column(const std::string& name, int field_number, const std::string& scalar = "") const;
   // Sets the Statistic of each column that has values, in the field of `summary` named like it.
   void Summarize(const std::string& name, double average_from,
                  google::protobuf::Message& summary) const;
 
  private:
+  // A field, and a scalar if that is a map.
+  using Heading = std::pair<const google::protobuf::FieldDescriptor*, std::string>;
+
   const google::protobuf::FieldDescriptor* name_field_;
-  std::vector<const google::protobuf::FieldDescriptor*> columns_;
-  // By name, then by field number.
-  std::map<std::string, std::map<int, Series>> series_;
+  std::vector<Heading> columns_;
+  // By name, then by field number and scalar.
+  std::map<std::string, std::map<std::pair<int, std::string>, Series>> series_;
   std::string csv_;
 };
 

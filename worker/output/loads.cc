@@ -32,6 +32,8 @@ Load Total(const v1::Sample& sample) {
     if (load.is_part()) continue;
     force += ForceOf(load);
     moment += MomentOf(load);
+    for (const auto& [name, flux] : load.scalar_flux())
+      (*total.mutable_scalar_flux())[name] += flux;
     if (!load.has_power()) continue;
     total.set_thrust(total.thrust() + load.thrust());
     total.set_torque(total.torque() + load.torque());

@@ -7,6 +7,21 @@
 
 namespace cumulo {
 
+namespace {
+
+// `factor` is positive.
+v1::Statistic Times(double factor, v1::Statistic statistic) {
+  const auto& reflection = *v1::Statistic::GetReflection();
+  std::vector<const google::protobuf::FieldDescriptor*> fields;
+  reflection.ListFields(statistic, &fields);
+  for (const auto* field : fields) {
+    reflection.SetDouble(&statistic, field, factor * reflection.GetDouble(statistic, field));
+  }
+  return statistic;
+}
+
+}  // namespace
+
 Results::Results(v1::Case resolved, std::filesystem::path folder)
     : resolved_(std::move(resolved)), folder_(std::move(folder)) {}
 
@@ -18,6 +33,8 @@ const v1::Sample& Results::Record(v1::Sample sample) {
   for (const auto& row : sample.probes()) probes_.Add(sample.time(), row);
   for (const auto& row : sample.boundaries()) boundaries_.Add(sample.time(), row);
   for (const auto& row : sample.zones()) zones_.Add(sample.time(), row);
+  for (const auto& row : sample.scalars()) scalars_.Add(sample.time(), row);
+  for (const auto& row : sample.solids()) solids_.Add(sample.time(), row);
   if (sample.has_flow_control()) flow_control_.Add(sample.time(), sample.flow_control());
   if (sample.has_monitors()) monitors_.Add(sample.time(), sample.monitors());
   if (sample.monitors().has_pressure_residual()) {
@@ -43,6 +60,8 @@ absl::Status Results::Flush() {
   status.Update(folder_.Write("monitors.csv", monitors_.csv()));
   status.Update(folder_.Write("boundaries.csv", boundaries_.csv()));
   if (!resolved_.zones().empty()) status.Update(folder_.Write("zones.csv", zones_.csv()));
+  if (!scalar_names_.empty()) status.Update(folder_.Write("scalars.csv", scalars_.csv()));
+  if (newest_.solids_size() > 0) status.Update(folder_.Write("solids.csv", solids_.csv()));
   if (resolved_.has_flow_control()) {
     status.Update(folder_.Write("flow_control.csv", flow_control_.csv()));
   }
@@ -74,7 +93,8 @@ void Results::Summarize(v1::Summary& summary) const {
   const double start = average_from_;
   const v1::Case windowed = Windowed();
   SummarizeLoads(loads_, windowed, summary);
-  WarnOfDrift({loads_, boundaries_, probes_, monitors_, zones_, flow_control_}, windowed, summary);
+  WarnOfDrift({loads_, boundaries_, probes_, monitors_, zones_, flow_control_, scalars_, solids_},
+              windowed, summary);
   if (pressure_solve_) *summary.mutable_pressure_solve() = *pressure_solve_;
   for (const std::string& name : probes_.Names()) {
     probes_.Summarize(name, start, (*summary.mutable_probes())[name]);
@@ -96,6 +116,27 @@ void Results::Summarize(v1::Summary& summary) const {
   mean_velocity(v1::Monitors::kMeanVelocityXFieldNumber, &v1::VectorStatistic::mutable_x);
   mean_velocity(v1::Monitors::kMeanVelocityYFieldNumber, &v1::VectorStatistic::mutable_y);
   mean_velocity(v1::Monitors::kMeanVelocityZFieldNumber, &v1::VectorStatistic::mutable_z);
+  SummarizeScalars(summary);
+}
+
+void Results::SummarizeScalars(v1::Summary& summary) const {
+  for (const std::string& name : scalars_.Names()) {
+    scalars_.Summarize(name, average_from_, (*summary.mutable_scalars())[name]);
+  }
+  for (const std::string& name : solids_.Names()) {
+    solids_.Summarize(name, average_from_, *(*summary.mutable_bodies())[name].mutable_solid());
+  }
+  const int heat = HeatScalar(resolved_);
+  if (heat < 0 || !resolved_.fluid().has_specific_heat()) return;
+  const auto add_watts = [&](auto& surfaces) {
+    for (auto& [name, surface] : surfaces) {
+      const auto flux = surface.scalar_flux().find(scalar_names_[heat]);
+      if (flux == surface.scalar_flux().end()) continue;
+      *surface.mutable_heat_flow() = Times(HeatCapacity(resolved_.fluid()), flux->second);
+    }
+  };
+  add_watts(*summary.mutable_bodies());
+  add_watts(*summary.mutable_boundaries());
 }
 
 }  // namespace cumulo

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "common/case/scalars.h"
 #include "common/status.h"
 #include "cumulo/v1/case.pb.h"
 #include "cumulo/v1/sample.pb.h"
@@ -52,6 +53,7 @@ class Results {
  private:
   // The case, with the averaging window as it now is.
   v1::Case Windowed() const;
+  void SummarizeScalars(v1::Summary& summary) const;
 
   v1::Case resolved_;
   double average_from_ = resolved_.time().average_from();
@@ -59,12 +61,15 @@ class Results {
   v1::Sample newest_;
   Series pressure_level_;
   std::optional<v1::PressureSolve> pressure_solve_;
-  History loads_{*v1::BodySample::descriptor(), "body",
+  std::vector<std::string> scalar_names_ = ScalarNames(resolved_);
+  History loads_{*v1::BodySample::descriptor(), "body", scalar_names_,
                  resolved_.has_rotating_frame() ? v1::BodySample::kPowerFieldNumber
                                                 : v1::BodySample::kYawCoefficientFieldNumber};
-  History probes_{*v1::ProbeSample::descriptor(), "probe"};
-  History boundaries_{*v1::BoundarySample::descriptor(), "boundary"};
-  History zones_{*v1::ZoneSample::descriptor(), "zone"};
+  History probes_{*v1::ProbeSample::descriptor(), "probe", scalar_names_};
+  History boundaries_{*v1::BoundarySample::descriptor(), "boundary", scalar_names_};
+  History zones_{*v1::ZoneSample::descriptor(), "zone", scalar_names_};
+  History scalars_{*v1::ScalarSample::descriptor(), "scalar"};
+  History solids_{*v1::SolidSample::descriptor(), "body"};
   History flow_control_{*v1::FlowControlSample::descriptor()};
   History monitors_{*v1::Monitors::descriptor()};
 };

@@ -38,6 +38,8 @@ cumulo_library(solver
     instruments/point_means.cc
     instruments/resolution.cc
     instruments/running_means.cc
+    instruments/scalar_means.cc
+    instruments/site_contacts.cc
     instruments/speed_histograms.cc
     instruments/steadiness.cc
     instruments/surface_writer.cc
@@ -49,6 +51,14 @@ cumulo_library(solver
     resolve.cc
     resume.cc
     sampler.cc
+    scalars/conduction.cc
+    scalars/inputs.cc
+    scalars/readings.cc
+    scalars/scalars.cc
+    scalars/solid_grid.cc
+    scalars/solid_tables.cc
+    scalars/start.cc
+    scalars/tables.cc
     schedule.cc
     setup.cc
     simulation.cc

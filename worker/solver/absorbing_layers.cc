@@ -62,7 +62,7 @@ AbsorbingLayers::AbsorbingLayers(Device& device, const Setup& setup, const Level
   means_ = Buffer<float>(device, cells.size() * AbsorbWaves::kMeans);
 }
 
-void AbsorbingLayers::Absorb(const Sweep& sweep) const {
+void AbsorbingLayers::Absorb(const Sweep& sweep, const Riders& riders) const {
   if (cells_.size() == 0) return;
   device_.Launch(AbsorbWaves{.items = static_cast<int64_t>(cells_.size()) / kTileCells,
                              .bytes = static_cast<int64_t>(
@@ -71,6 +71,7 @@ void AbsorbingLayers::Absorb(const Sweep& sweep) const {
                              .rates = rates_.data(),
                              .means = means_.data(),
                              .state = sweep.out,
+                             .riders = riders,
                              .forgetting = forgetting_,
                              .first_step = first_step_,
                              .clock = sweep.clock});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "worker/kernels/buffer.h"
+#include "worker/kernels/scalar/riders.h"
 #include "worker/kernels/sweep/sweep.h"
 #include "worker/solver/setup.h"
 
@@ -12,7 +13,7 @@ class AbsorbingLayers {
   AbsorbingLayers(Device& device, const Setup& setup, const LevelSetup& level);
 
   // Launches what goes after a sweep and its boundaries.
-  void Absorb(const Sweep& sweep) const;
+  void Absorb(const Sweep& sweep, const Riders& riders) const;
   // All that they carry into a step, in the lattice's own order.
   std::span<std::byte> Memory() const { return means_.memory(); }
 

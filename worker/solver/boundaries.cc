@@ -82,7 +82,9 @@ void Boundaries::Apply(const Sweep& sweep, int64_t step, PatchTotals* totals) co
     device_.Launch(BounceWalls{GatherFor(round, sweep, step, totals), sweep.out.data, sweep.clock});
   }
   if (controlled_ == 0 && cell_tiles_.size() == 0) return;
-  const ControlPatches control = {
+  ApplyLinks apply = ApplyFor(sweep);
+  apply.items += (controlled_ + kTileCells - 1) / kTileCells;
+  apply.control = {
       .count = controlled_,
       .controls = controls_.data(),
       .open = open_.data(),
@@ -94,20 +96,23 @@ void Boundaries::Apply(const Sweep& sweep, int64_t step, PatchTotals* totals) co
       .next = states_[1 - step % 2].data(),
       .signals = signals_.view(),
       .offset = totals == nullptr ? nullptr : totals->of + PatchTotals::kDensityOffset};
+  device_.Launch(apply);
+}
+
+ApplyLinks Boundaries::ApplyFor(const Sweep& sweep) const {
   const size_t bytes = (sizeof(CellId) + 2 * sweep.out.format.cell_bytes()) * cells_.size() +
                        sources_.bytes() + returned_.bytes();
-  const auto tiles = static_cast<int64_t>(cell_tiles_.size());
-  device_.Launch(ApplyLinks{.items = (control.count + kTileCells - 1) / kTileCells + tiles,
-                            .bytes = static_cast<int64_t>(bytes),
-                            .tiles = cell_tiles_.data(),
-                            .cells = cells_.data(),
-                            .sources = sources_.data(),
-                            .returned = returned_.data(),
-                            .state = sweep.out,
-                            .unrounded = sweep.unrounded,
-                            .force = sweep.force,
-                            .clock = sweep.clock,
-                            .control = control});
+  return {.items = static_cast<int64_t>(cell_tiles_.size()),
+          .bytes = static_cast<int64_t>(bytes),
+          .tiles = cell_tiles_.data(),
+          .cells = cells_.data(),
+          .sources = sources_.data(),
+          .returned = returned_.data(),
+          .state = sweep.out,
+          .unrounded = sweep.unrounded,
+          .force = sweep.force,
+          .clock = sweep.clock,
+          .control = {}};
 }
 
 void Boundaries::Reset() { states_[0].Upload(first_states_); }

@@ -28,6 +28,11 @@ class Boundaries {
   void Gather(const Sweep& sweep, int64_t step, PatchTotals* totals) const;
   void Apply(const Sweep& sweep, int64_t step, PatchTotals* totals) const;
 
+  // The kernel for the patch tiles of a round, which is 0 for GatherLinks itself.
+  GatherLinks GatherFor(size_t round, const Sweep& sweep, int64_t step, PatchTotals* totals) const;
+  // The kernel for the tiles of cells, with no patches to control.
+  ApplyLinks ApplyFor(const Sweep& sweep) const;
+
   // Goes back to step 0.
   void Reset();
   // All that they carry into a step.
@@ -41,9 +46,6 @@ class Boundaries {
  private:
   Boundaries(Device& device, const Setup& setup, const LevelSetup& level,
              const Boundaries* coarsest, PatchTables tables);
-
-  // For the patch tiles of a round, which is 0 for GatherLinks itself.
-  GatherLinks GatherFor(size_t round, const Sweep& sweep, int64_t step, PatchTotals* totals) const;
 
   Device& device_;
   const Lattice& lattice_;

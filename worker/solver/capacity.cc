@@ -80,6 +80,7 @@ Demand DemandOfGrids(const v1::Case& spec, const Plan& plan, const Territories& 
 
 Demand DemandOf(const v1::Case& spec, const Setup& setup) {
   Demand demand = DemandOfGrids(spec, setup.plan, setup.territories, setup.levels);
+  demand.bytes += static_cast<double>(ScalarTableBytes(setup));
   for (const LevelSetup& level : setup.levels) {
     demand.bytes += static_cast<double>(level.links.bytes() + level.from_coarser.bytes() +
                                         level.from_finer.bytes());

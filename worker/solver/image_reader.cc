@@ -4,6 +4,7 @@
 
 #include <tuple>
 
+#include "common/case/scalars.h"
 #include "common/case/vocabulary.h"
 #include "worker/kernels/kernel.h"
 #include "worker/solver/divergence.h"
@@ -117,7 +118,7 @@ absl::Status ImageReader::Paint(int first_level, const Raster& raster, const Qua
         Fill(nest_.levels()[level], sampling.box(), quantities, mean_density, own));
     sampling.ForEachOwned([&](int64_t to, int64_t from) {
       image.solid[to] = own.solid[from];
-      for (size_t i = 0; i < quantities.size(); ++i) {
+      for (size_t i = 0; i < image.arrays.size(); ++i) {
         const int count = own.arrays[i].components;
         std::copy_n(&own.arrays[i].values[from * count], count,
                     &image.arrays[i].values[to * count]);
@@ -129,17 +130,27 @@ absl::Status ImageReader::Paint(int first_level, const Raster& raster, const Qua
 
 absl::Status ImageReader::Fill(const Level& level, const CellBox& box, const Quantities& quantities,
                                double mean_density, Image& image) {
-  for (const v1::Quantity quantity : quantities) {
-    ReadQuantity kernel = KernelFor(level, quantity, mean_density);
+  const v1::Case& spec = setup_.resolved;
+  const auto add = [&](const std::string& name, ReadQuantity kernel) {
     kernel.box = box;
     const std::span<uint8_t> marks = image.arrays.empty() ? image.solid : std::span<uint8_t>();
-    Image::Array& array = image.Add(WordOf(*v1::Quantity_descriptor()->FindValueByNumber(quantity)),
-                                    kernel.components);
+    Image::Array& array = image.Add(name, kernel.components);
     if (kernel.kind == Kind::kCumulants) array.component_names = CumulantNames();
     if (kernel.kind == Kind::kResolution) {
       array.component_names = {"advection", "sums", "differences", "mixed"};
     }
     Download(kernel, array.values, marks);
+  };
+  for (const v1::Quantity quantity : quantities) {
+    if (quantity != v1::QUANTITY_SCALARS) {
+      add(WordOf(*v1::Quantity_descriptor()->FindValueByNumber(quantity)),
+          KernelFor(level, quantity, -1, mean_density));
+      continue;
+    }
+    for (int i = 0; i < spec.scalars_size(); ++i) {
+      add(spec.scalars(i).name(), KernelFor(level, quantity, i, mean_density));
+      if (i == HeatScalar(spec)) PaintSolids(level, box, image);
+    }
   }
   const size_t broken = image.solid.bytes().find(ReadQuantity::kBroken);
   if (broken == std::string_view::npos) return absl::OkStatus();
@@ -147,7 +158,19 @@ absl::Status ImageReader::Fill(const Level& level, const CellBox& box, const Qua
                   level.plan().lattice.Center(box.CellAt(static_cast<int64_t>(broken))));
 }
 
-ReadQuantity ImageReader::KernelFor(const Level& level, v1::Quantity quantity,
+void ImageReader::PaintSolids(const Level& level, const CellBox& box, const Image& image) const {
+  const std::vector<double> values = level.scalars().conduction().Download(nest_.step());
+  if (values.empty()) return;
+  const ScalarUnits& units = setup_.plan.scalars[HeatScalar(setup_.resolved)];
+  tbb::parallel_for(int64_t{0}, box.cells(), [&](int64_t i) {
+    if (image.solid[i] != ReadQuantity::kSolid) return;
+    const int32_t node = setup_.conduction.grid.NodeAt(level.plan().lattice.Center(box.CellAt(i)));
+    if (node >= 0)
+      image.arrays.back().values[i] = static_cast<float>(units.FromLattice(values[node]));
+  });
+}
+
+ReadQuantity ImageReader::KernelFor(const Level& level, v1::Quantity quantity, int scalar,
                                     double mean_density) const {
   const Plan& plan = level.plan();
   ReadQuantity kernel = {};
@@ -161,6 +184,12 @@ ReadQuantity ImageReader::KernelFor(const Level& level, v1::Quantity quantity,
   kernel.flat = plan.lattice.dimensions == 2;
   std::tie(kernel.kind, kernel.scale) = KindAndScale(quantity, plan);
   if (kernel.kind == Kind::kPressure) kernel.offset = plan.units.Pressure(-mean_density);
+  if (quantity == v1::QUANTITY_SCALARS) {
+    kernel.kind = Kind::kPressure;
+    kernel.scalar = level.scalar_state(scalar);
+    kernel.scale = static_cast<float>(plan.scalars[scalar].scale);
+    kernel.offset = static_cast<float>(plan.scalars[scalar].offset);
+  }
   kernel.components = ComponentsOf(quantity);
   kernel.values = values_.data();
   kernel.marks = marks_.data();

@@ -25,7 +25,8 @@ class ImageReader {
 
   // The coarsest level's hidden cells get their values from the finer levels.
   absl::StatusOr<Image> Read(const Block& block, const Quantities& quantities, double mean_density);
-  // Each cell from the level that owns its centre. The image has only its arrays and solids.
+  // Each cell from the level that owns its centre. The image has only its arrays and solids, and no
+  // scalars.
   absl::StatusOr<Image> Read(const Raster& raster, const Quantities& quantities,
                              double mean_density);
 
@@ -35,7 +36,11 @@ class ImageReader {
                     double mean_density, Image& image);
   absl::Status Paint(int first_level, const Raster& raster, const Quantities& quantities,
                      double mean_density, Image& image);
-  ReadQuantity KernelFor(const Level& level, v1::Quantity quantity, double mean_density) const;
+  // `scalar` counts only for QUANTITY_SCALARS.
+  ReadQuantity KernelFor(const Level& level, v1::Quantity quantity, int scalar,
+                         double mean_density) const;
+  // Gives the solid cells of a box the temperatures of the bodies that conduct heat.
+  void PaintSolids(const Level& level, const CellBox& box, const Image& image) const;
   void Download(ReadQuantity kernel, std::span<float> values, std::span<uint8_t> marks);
 
   Device& device_;

@@ -4,7 +4,9 @@
 
 #include <cmath>
 
+#include "common/case/scalars.h"
 #include "worker/solver/fields.h"
+#include "worker/solver/scalars/start.h"
 #include "worker/solver/start_up.h"
 #include "worker/solver/transfer.h"
 
@@ -119,7 +121,9 @@ absl::Status WriteEquilibrium(Device& device, const Setup& setup, Nest& nest,
   return absl::OkStatus();
 }
 
-absl::Status Initialize(Device& device, const Setup& setup, Nest& nest, v1::Monitors* monitors) {
+namespace {
+
+absl::Status StartFlow(Device& device, const Setup& setup, Nest& nest, v1::Monitors* monitors) {
   const v1::Case& spec = setup.resolved;
   if (!spec.has_initial() && UniformAcceleration(spec) == Vec3{}) return absl::OkStatus();
   std::optional<EarlierFlow> solved;
@@ -128,6 +132,7 @@ absl::Status Initialize(Device& device, const Setup& setup, Nest& nest, v1::Moni
   }
   CUMULO_RETURN_IF_ERROR(WriteEquilibrium(device, setup, nest, solved ? &*solved : nullptr));
   if (!spec.has_initial()) return absl::OkStatus();
+  if (IsSolve(spec.initial().pressure()) && IsBuoyant(spec)) StartScalars(device, setup, nest);
   for (Level& level : nest.levels()) {
     const std::optional<v1::PressureSolve> solve =
         CompleteStart(device, setup, level, !solved && IsSolve(spec.initial().pressure()));
@@ -135,6 +140,14 @@ absl::Status Initialize(Device& device, const Setup& setup, Nest& nest, v1::Moni
     monitors->set_pressure_residual(solve->residual());
     monitors->set_pressure_iterations(solve->iterations());
   }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status Initialize(Device& device, const Setup& setup, Nest& nest, v1::Monitors* monitors) {
+  CUMULO_RETURN_IF_ERROR(StartFlow(device, setup, nest, monitors));
+  StartScalars(device, setup, nest);
   return absl::OkStatus();
 }
 

@@ -33,6 +33,7 @@ Level::Level(Device& device, const Setup& setup, const LevelSetup& own, const Le
       collision_(device, own),
       force_(MakeBodyForce(setup.resolved, plan())),
       forcing_(device, setup, own, coarsest == nullptr ? nullptr : &coarsest->forcing_),
+      scalars_(device, setup, own, coarsest == nullptr ? nullptr : &coarsest->scalars_),
       clock_(device, 1) {}
 
 void Level::SetClock() {
@@ -54,6 +55,7 @@ std::map<std::string, std::span<std::byte>> Level::Memories() const {
   std::map<std::string, std::span<std::byte>> memories = {{"patches", boundaries_.Memory(step_)},
                                                           {"absorbing_layers", layers_.Memory()}};
   forcing_.ListMemories(memories);
+  scalars_.ListMemories(memories);
   return memories;
 }
 
@@ -88,9 +90,10 @@ bool Level::JoinsHalves() const {
 
 void Level::LaunchStep(int64_t step, const StepTotals& totals, bool joined_to_last,
                        bool joined_to_next) {
-  if (!joined_to_last) forcing_.SecondHalves(StateAt(step), ClockAt(step));
-  LaunchSweep(step, totals.patches);
-  forcing_.FirstHalves(StateAt(step + 1), ClockAt(step), totals.forcing, joined_to_next);
+  if (!joined_to_last) forcing_.SecondHalves(StateAt(step), scalars_.RidersAt(step), ClockAt(step));
+  LaunchSweep(step, totals);
+  forcing_.FirstHalves(StateAt(step + 1), scalars_.RidersAt(step + 1), ClockAt(step),
+                       totals.forcing, joined_to_next);
 }
 
 void Level::FillFrom(const Level& other, int64_t step) const {
@@ -104,20 +107,26 @@ void Level::FillFrom(const Level& other, int64_t step) const {
         static_cast<float>((finer ? 2 : 0.5) * collision_.RelaxationTime(order) /
                            other.collision_.RelaxationTime(order));
   }
-  device_.Launch(FillCells{
+  const int64_t other_step = finer ? 2 * step : step / 2;
+  const FillCells fill = {
       .items = seam.tiles(),
       .bytes = static_cast<int64_t>(seam.bytes() + cells.size() * plan().format.cell_bytes()),
-      .from = other.ViewAt(finer ? 2 * step : step / 2),
+      .from = other.ViewAt(other_step),
       .to = ViewAt(step),
       .corners = seam.corners,
       .targets = seam.targets,
       .cells = cells.data(),
       .shifts = shifts.data(),
       .linear = seam.linear,
-      .later_scales = later_scales});
+      .later_scales = later_scales};
+  device_.Launch(fill);
+  for (int i = 0; i < scalars_.count(); ++i) {
+    device_.Launch(
+        FillScalar{fill, other.scalars_.ViewAt(i, other_step), scalars_.ViewAt(i, step)});
+  }
 }
 
-void Level::LaunchSweep(int64_t step, PatchTotals* totals) {
+void Level::LaunchSweep(int64_t step, const StepTotals& totals) {
   const Sweep sweep = {.items = static_cast<int64_t>(runs_.size()),
                        .bytes = 2 * static_cast<int64_t>(states_[0].bytes()) + collision_.bytes(),
                        .bricks = bricks_,
@@ -128,10 +137,11 @@ void Level::LaunchSweep(int64_t step, PatchTotals* totals) {
                        .force = force_,
                        .clock = ClockAt(step),
                        .beside_previous = boundaries_.gathers()};
-  boundaries_.Gather(sweep, step, totals);
+  boundaries_.Gather(sweep, step, totals.patches);
   if (sweep.items > 0) device_.Launch(sweep);
-  boundaries_.Apply(sweep, step, totals);
-  layers_.Absorb(sweep);
+  boundaries_.Apply(sweep, step, totals.patches);
+  scalars_.Step(sweep, step, boundaries_, forcing_, totals.scalars);
+  layers_.Absorb(sweep, scalars_.RidersAt(step + 1));
 }
 
 }  // namespace cumulo

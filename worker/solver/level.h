@@ -13,6 +13,7 @@
 #include "worker/solver/boundaries.h"
 #include "worker/solver/collision.h"
 #include "worker/solver/forcing/forcing.h"
+#include "worker/solver/scalars/scalars.h"
 #include "worker/solver/setup.h"
 
 namespace cumulo {
@@ -22,6 +23,7 @@ namespace cumulo {
 struct StepTotals {
   PatchTotals* patches = nullptr;
   ForcingTotals forcing = {};
+  ScalarTotals scalars = {};
 };
 
 // The flow on the cells of one size, on a device. It starts at rest, and counts its own steps.
@@ -84,6 +86,12 @@ class Level {
   const Collision& collision() const { return collision_; }
   const Boundaries& boundaries() const { return boundaries_; }
   const Forcing& forcing() const { return forcing_; }
+  const Scalars& scalars() const { return scalars_; }
+  Scalars& scalars() { return scalars_; }
+  LevelView view() const { return ViewAt(step_); }
+  ScalarView scalar(int index) const { return scalars_.ViewAt(index, step_); }
+  // As FlowAt takes it: that of a scalar, or empty for -1.
+  StateView scalar_state(int index) const { return index < 0 ? StateView{} : scalar(index).state; }
 
  private:
   struct SeamBuffers {
@@ -98,7 +106,7 @@ class Level {
   StateView StateAt(int64_t step) const { return {states_[step % 2].data(), plan().format}; }
   LevelView ViewAt(int64_t step) const { return {StateAt(step), force_, relaxation()}; }
   Clock ClockAt(int64_t step) const { return {clock_.data(), step - clock_start_}; }
-  void LaunchSweep(int64_t step, PatchTotals* totals);
+  void LaunchSweep(int64_t step, const StepTotals& totals);
 
   Device& device_;
   const LevelSetup& setup_;
@@ -115,6 +123,7 @@ class Level {
   Collision collision_;
   BodyForce force_;
   Forcing forcing_;
+  Scalars scalars_;
 
   int64_t step_ = 0;
   int64_t first_step_ = 0;

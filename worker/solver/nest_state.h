@@ -32,6 +32,7 @@ class NestState {
     std::shared_ptr<const Grid> grid;
     CellWords cells;
     std::optional<CellWords> eddy_viscosity = {};
+    std::vector<CellWords> scalars = {};
   };
 
   int64_t step_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "common/case/scalars.h"
 #include "worker/solver/eddies.h"
 
 namespace cumulo {
@@ -212,7 +213,8 @@ class PatchMaker {
       return surface.boundary.outlet().has_windkessel();
     };
     if (drivers.outlets < 2 || drivers.outlet_pressure_range > 0 || drivers.pulse_rate > 0 ||
-        drivers.inner.any() || std::ranges::any_of(setup_.surfaces, has_windkessel)) {
+        drivers.inner.any() || IsBuoyant(setup_.resolved) ||
+        std::ranges::any_of(setup_.surfaces, has_windkessel)) {
       return 0;
     }
     return 1 / ((drivers.peak_inflow > 0 ? kShortMemory : kLongMemory) * CrossingSteps(plan_));

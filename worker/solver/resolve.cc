@@ -65,7 +65,7 @@ v1::Case Resolve(v1::Case spec, const Plan& plan, const Outline& outline) {
   for (v1::Body& body : *spec.mutable_bodies()) ResolveBody(body);
   spec.mutable_time()->set_average_from(AverageFrom(spec.time()));
 
-  *spec.mutable_output() = WithDefaults(spec.output());
+  *spec.mutable_output() = OutputOf(spec);
 
   *spec.mutable_solver() = plan.solver;
   return spec;

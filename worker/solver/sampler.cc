@@ -5,6 +5,7 @@
 
 #include "worker/kernels/kernel.h"
 #include "worker/solver/forcing/readings.h"
+#include "worker/solver/scalars/readings.h"
 
 namespace cumulo {
 namespace {
@@ -45,7 +46,8 @@ Sampler::Sampler(Device& device, const Setup& setup, Nest& nest)
       sections_offset_(sizeof(MonitorTotals) + setup.surfaces.size() * sizeof(PatchTotals)),
       forcing_offset_(sections_offset_ +
                       setup.levels[0].gauges.sections.areas.size() * sizeof(SectionTotals)),
-      probes_offset_(forcing_offset_ + ForcingTotals::Bytes(setup)),
+      scalars_offset_(forcing_offset_ + ForcingTotals::Bytes(setup)),
+      probes_offset_(scalars_offset_ + ScalarTotals::Bytes(setup)),
       part_bytes_(probes_offset_ + setup.resolved.probes_size() * sizeof(Flow<float>)),
       row_bytes_(part_bytes_ * setup.levels.size()),
       capacity_(static_cast<int>(std::max<size_t>(2, kBatchBytes / row_bytes_))),
@@ -66,6 +68,7 @@ std::vector<Sampler::Part> Sampler::PartsAt(const std::byte* row) const {
                      reinterpret_cast<PatchTotals*>(at + sizeof(MonitorTotals)),
                      reinterpret_cast<SectionTotals*>(at + sections_offset_),
                      ForcingTotals::At(at + forcing_offset_, setup_),
+                     ScalarTotals(at + scalars_offset_, setup_),
                      reinterpret_cast<Flow<float>*>(at + probes_offset_)});
   }
   return parts;
@@ -74,7 +77,8 @@ std::vector<Sampler::Part> Sampler::PartsAt(const std::byte* row) const {
 void Sampler::Measure(int steps, absl::FunctionRef<void()> after_each_step) {
   const std::vector<Part> parts = PartsAt(memory_.data() + rows_.size() * row_bytes_);
   std::vector<StepTotals> totals(parts.size());
-  for (size_t i = 0; i < parts.size(); ++i) totals[i] = {parts[i].patches, parts[i].forcing};
+  for (size_t i = 0; i < parts.size(); ++i)
+    totals[i] = {parts[i].patches, parts[i].forcing, parts[i].scalars};
   for (int i = 0; i < steps; ++i) {
     nest_.Step(totals);
     for (const Level& level : nest_.levels()) AddToSections(level, parts[level.number()]);
@@ -84,30 +88,54 @@ void Sampler::Measure(int steps, absl::FunctionRef<void()> after_each_step) {
   for (const Level& level : nest_.levels()) {
     device_.Launch(level.Monitor(parts[level.number()].monitors));
     SampleProbes(level, parts[level.number()]);
+    MonitorScalars(level, parts[level.number()]);
   }
 }
 
 void Sampler::AddToSections(const Level& level, const Part& part) {
   const Tables& tables = tables_[level.number()];
   if (tables.section_cells.size() == 0) return;
-  device_.Launch(SumSections{.items = static_cast<int64_t>(tables.section_of_tile.size()),
-                             .bytes = static_cast<int64_t>(2 * tables.section_cells.bytes()),
-                             .state = level.state(),
-                             .force = level.force(),
-                             .section_of_tile = tables.section_of_tile.data(),
-                             .cells = tables.section_cells.data(),
-                             .totals = part.sections});
+  SumSections sum = {.items = static_cast<int64_t>(tables.section_of_tile.size()),
+                     .bytes = static_cast<int64_t>(2 * tables.section_cells.bytes()),
+                     .state = level.state(),
+                     .force = level.force(),
+                     .section_of_tile = tables.section_of_tile.data(),
+                     .cells = tables.section_cells.data(),
+                     .totals = part.sections};
+  device_.Launch(sum);
+  for (int i = 0; i < level.scalars().count(); ++i) {
+    sum.totals = part.scalars.Of(i).sections;
+    device_.Launch(SumScalarSections{sum, level.relaxation(), level.scalar(i)});
+  }
 }
 
 void Sampler::SampleProbes(const Level& level, const Part& part) {
   const Tables& tables = tables_[level.number()];
   if (tables.probe_cells.size() == 0) return;
-  device_.Launch(cumulo::SampleProbes{
-      .items = setup_.resolved.probes_size(),
-      .bytes = static_cast<int64_t>(tables.probe_cells.size()) * ReadFlow::kBytesACell,
-      .flow = {level.state(), level.force(), tables.first_probe_cell.data(),
-               tables.probe_cells.data()},
-      .samples = part.probes});
+  for (int scalar = -1; scalar < level.scalars().count(); ++scalar) {
+    device_.Launch(cumulo::SampleProbes{
+        .items = setup_.resolved.probes_size(),
+        .bytes = static_cast<int64_t>(tables.probe_cells.size()) * ReadFlow::kBytesACell,
+        .flow = {level.state(), level.force(), tables.first_probe_cell.data(),
+                 tables.probe_cells.data(), level.scalar_state(scalar)},
+        .samples = scalar < 0 ? part.probes : part.scalars.Of(scalar).probes});
+  }
+}
+
+void Sampler::MonitorScalars(const Level& level, const Part& part) {
+  for (int i = 0; i < level.scalars().count(); ++i) {
+    const SumMonitors flow = level.Monitor(nullptr);
+    device_.Launch(
+        SumScalar{.items = flow.items,
+                  .bytes = 2 * flow.bytes,
+                  .bricks = flow.bricks,
+                  .flow = flow.state,
+                  .scalar = level.scalar_state(i),
+                  .units = ScalarTotals::UnitsFor(static_cast<double>(setup_.CountCells())),
+                  .totals = part.scalars.Of(i).monitors});
+  }
+  if (level.number() == 0)
+    level.scalars().conduction().Monitor(level.step(), part.scalars.solids());
 }
 
 void Sampler::Send() {
@@ -138,12 +166,16 @@ Reading Sampler::Read(const Row& row, const std::vector<Part>& parts) const {
     for (const Part& part : parts) AddShare(flow, 1, part.probes[i]);
     ReadProbe(i, flow, setup_, reading);
   }
-  if (row.measured_steps == 0) return reading;
-  ReadPatches(parts, row.measured_steps, reading);
-  ReadSections(parts, row.measured_steps, reading);
-  std::vector<ForcingTotals> forcing(parts.size());
-  std::ranges::transform(parts, forcing.begin(), &Part::forcing);
-  ReadForcing(forcing, row.measured_steps, setup_, reading.sample);
+  if (row.measured_steps > 0) {
+    ReadPatches(parts, row.measured_steps, reading);
+    ReadSections(parts, row.measured_steps, reading);
+    std::vector<ForcingTotals> forcing(parts.size());
+    std::ranges::transform(parts, forcing.begin(), &Part::forcing);
+    ReadForcing(forcing, row.measured_steps, setup_, reading.sample);
+  }
+  std::vector<ScalarTotals> scalars(parts.size());
+  std::ranges::transform(parts, scalars.begin(), &Part::scalars);
+  ReadScalars(scalars, row.measured_steps, setup_, reading.sample);
   return reading;
 }
 

@@ -56,6 +56,7 @@ class Sampler {
     PatchTotals* patches;
     SectionTotals* sections;
     ForcingTotals forcing;
+    ScalarTotals scalars;
     Flow<float>* probes;
   };
 
@@ -65,6 +66,7 @@ class Sampler {
   std::vector<Part> PartsAt(const std::byte* row) const;
   void AddToSections(const Level& level, const Part& part);
   void SampleProbes(const Level& level, const Part& part);
+  void MonitorScalars(const Level& level, const Part& part);
   Reading Read(const Row& row, const std::vector<Part>& parts) const;
   void ReadMonitors(const std::vector<Part>& parts, Reading& reading) const;
   void ReadPatches(const std::vector<Part>& parts, int steps, Reading& reading) const;
@@ -78,6 +80,7 @@ class Sampler {
   // In a Part's bytes.
   size_t sections_offset_;
   size_t forcing_offset_;
+  size_t scalars_offset_;
   size_t probes_offset_;
   size_t part_bytes_;
   size_t row_bytes_;

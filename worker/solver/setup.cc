@@ -115,6 +115,12 @@ absl::Status AddUnrefined(const Device& device, v1::Case spec, const InputFiles&
                           Setup& setup) {
   spec.clear_refinement();
   spec.clear_zones();
+  for (v1::Body& body : *spec.mutable_bodies()) body.clear_solid();
+  // Their buoyancy is all that matters of them.
+  for (v1::Scalar& scalar : *spec.mutable_scalars()) {
+    scalar.clear_boundaries();
+    scalar.clear_sources();
+  }
   spec.clear_probes();
   spec.clear_sections();
   spec.clear_output();
@@ -232,9 +238,13 @@ absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& given,
   const std::vector<Port> ports = FindPorts(layout, setup.surfaces);
   CUMULO_RETURN_IF_ERROR(ChooseTimeStep(spec, files, layout, ports, options, setup));
   CUMULO_RETURN_IF_ERROR(AddLevels(spec, ports, std::move(gauges), layout, setup));
-  const absl::Status room = CheckCapacity(device, spec, setup);
+  absl::Status room = CheckCapacity(device, spec, setup);
+  if (room.ok()) {
+    CUMULO_RETURN_IF_ERROR(AddForcing(spec, layout, setup));
+    CUMULO_RETURN_IF_ERROR(AddScalars(spec, layout, setup));
+    room = CheckCapacity(device, spec, setup);
+  }
   if (options.needs_room) CUMULO_RETURN_IF_ERROR(room);
-  if (room.ok()) CUMULO_RETURN_IF_ERROR(AddForcing(spec, layout, setup));
   if (room.ok() && setup.finest() > 0 && IsSolve(spec.initial().pressure())) {
     CUMULO_RETURN_IF_ERROR(AddUnrefined(device, spec, files, setup));
   }

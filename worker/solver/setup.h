@@ -12,6 +12,7 @@
 #include "worker/solver/earlier_flow.h"
 #include "worker/solver/forcing/field_tables.h"
 #include "worker/solver/forcing/zone_tables.h"
+#include "worker/solver/scalars/tables.h"
 
 namespace cumulo {
 
@@ -27,9 +28,10 @@ struct LevelSetup {
   // Only if the case has an initial flow.
   std::vector<ClosedFace> closed_faces;
   Gauges gauges;
-  // Both are empty if the grid does not fit the device.
+  // These are empty if the grid does not fit the device.
   FieldTables field;
   ZoneTables zones;
+  CarriedTables carried;
 };
 
 // All that the host works out from a case before the first step.
@@ -54,6 +56,7 @@ struct Setup {
   std::vector<SurfaceMap> surface_maps;
   // By zone; empty if the grid does not fit the device.
   std::vector<ZoneExtent> zones;
+  ConductionTables conduction;
   // In the coarsest cells.
   double fluid_volume = 0;
   // By body, and of them all, in m^3.

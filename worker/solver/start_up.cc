@@ -136,7 +136,8 @@ class StartUp {
   double Pose() {
     device_.Launch(FindAcceleration{slots_, Words(7), map_, velocities_, viscosity(),
                                     level_.force(), accelerations_});
-    level_.forcing().AddAccelerations(velocities_, accelerations_);
+    level_.forcing().AddAccelerations(level_.state(), level_.scalars().RidersAt(0), velocities_,
+                                      accelerations_);
     const Total bits =
         Collect(PosePressure{slots_, Words(6), map_, accelerations_, residual_, total_.data()});
     device_.Clear(accelerations_, Words(3));

@@ -48,6 +48,12 @@ class Transfer {
     device.Launch(WriteFlow{count_, count_ * ReadFlow::kBytesACell, level.state(), level.force(),
                             device_ids_.data(), device_flows_.data()});
   }
+  // It takes each flow for a scalar's value and gradient.
+  void Write(Device& device, Level& level, int scalar) {
+    device_flows_.Upload(flows_);
+    device.Launch(WriteScalar{count_, count_ * ReadFlow::kBytesACell, level.view(),
+                              level.scalar(scalar), device_ids_.data(), device_flows_.data()});
+  }
   void Read(Device& device, const Level& level) {
     device.Launch(level.Read(device_ids_, count_, device_flows_));
     device_flows_.Download(flows_);

@@ -149,9 +149,7 @@ TEST(CaseFile, RefusesAnAliasBomb) {
 }
 
 TEST(CaseFile, TellsPlannedSettingsFromTypos) {
-  for (const char* setting : {"scalars=[]", "resources.ranks=2", "fluid.specific_heat=1"}) {
-    EXPECT_THAT(ChannelWith({setting}), FailsWith("not supported yet")) << setting;
-  }
+  EXPECT_THAT(ChannelWith({"resources.ranks=2"}), FailsWith("not supported yet"));
   EXPECT_THAT(ChannelWith({"solver.collision=cumulent"}), FailsWith("did you mean cumulant?"));
 }
 

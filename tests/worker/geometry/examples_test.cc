@@ -1,4 +1,5 @@
 #include "common/case/case_file.h"
+#include "common/case/wind_tunnel.h"
 #include "tests/worker/geometry/meshes.h"
 
 namespace cumulo {
@@ -20,6 +21,8 @@ TEST(Examples, AreDescribedAndLoadWithoutWarnings) {
       body.mutable_mesh()->set_digest(body.name());
       files[body.name()] = entry.path() / body.mesh().file();
     }
+    if (spec.has_wind_tunnel())
+      spec = Must(SpellOutWindTunnel(spec, Must(MeasureBodies(spec, files))));
     EXPECT_TRUE(Must(LoadScene(spec, files)).warnings.empty()) << file;
   }
   EXPECT_GE(count, 5);

@@ -1,5 +1,7 @@
 #include "tests/worker/solver/harness.h"
 
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <cctype>
 
 #include "common/case/case_file.h"
@@ -16,7 +18,12 @@ v1::Case ParseCase(const std::string& yaml, const Settings& settings) {
 
 std::string Bytes(const std::vector<v1::Sample>& samples) {
   std::string bytes;
-  for (const v1::Sample& sample : samples) bytes += sample.SerializeAsString();
+  {
+    google::protobuf::io::StringOutputStream stream(&bytes);
+    google::protobuf::io::CodedOutputStream coded(&stream);
+    coded.SetSerializationDeterministic(true);
+    for (const v1::Sample& sample : samples) sample.SerializeToCodedStream(&coded);
+  }
   return bytes;
 }
 

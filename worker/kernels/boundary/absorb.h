@@ -1,6 +1,7 @@
 #pragma once
 
 #include "worker/kernels/boundary/links.h"
+#include "worker/kernels/scalar/riders.h"
 
 namespace cumulo {
 
@@ -18,6 +19,7 @@ struct AbsorbWaves {
   // A row for each word.
   float* means;
   StateView state;
+  Riders riders;
   // How quickly the means follow. Before `first_step` they are the state itself.
   float forgetting;
   int64_t first_step;
@@ -39,6 +41,7 @@ struct AbsorbWaves {
         change[word] = -rate * swing;
       });
       AddConserved<Lanes>(state, own, words, change);
+      riders.Follow<Lanes>(own, words[kDensity], Vector<R>::Zero(), change);
     }
   }
 };

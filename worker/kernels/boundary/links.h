@@ -27,8 +27,8 @@ struct alignas(16) PatchTile {
   // Whether the data holds velocities, and whether DriveInlets writes them each step.
   bool moving : 1;
   bool driven : 1;
-  // Whether any link has fluid at its far end. What leaves along the links then follows what
-  // returns, in as many rows again.
+  // Whether what leaves along the links follows what returns, in as many rows again. Links with
+  // fluid at their far end need that, and so do scalars.
   bool thin : 1;
   // Whether each population returns to the cell that it left. The tile's rows in the buffer of
   // returned values then hold the moments that they bring, one for each word of the state.

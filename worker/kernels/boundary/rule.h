@@ -18,4 +18,9 @@ enum class Rule : uint8_t {
   kOpening,
 };
 
+// Whether fluid crosses it.
+constexpr bool IsOpen(Rule rule) {
+  return rule == Rule::kInlet || rule == Rule::kOutlet || rule == Rule::kOpening;
+}
+
 }  // namespace cumulo

@@ -20,7 +20,7 @@ class CpuSweep {
         run_(sweep.bricks.runs[run]),
         slots_(sweep.bricks.slots + run * sweep.bricks.slots_a_run),
         vectors_((run_.width + kWidth - 1) / kWidth),
-        kick_(sweep.force.Kick(sweep.clock)),
+        kick_(KickOf<Kind>(sweep)),
         bypass_cache_(bypass_cache),
         scratch_(*static_cast<Scratch*>(scratch)) {
     static_assert(sizeof(Scratch) <= kCpuScratchBytes);
@@ -69,23 +69,24 @@ class CpuSweep {
     Carry<KeptLinesBefore(9)> along_z[kLargestCpuBrick.height * kMaxVectors];
   };
 
+  const StateView& source() const { return Kind::kCarried ? sweep_.scalar.state : sweep_.in; }
   bool flat() const { return sweep_.bricks.flat; }
   CellId CellAt(int x, int y, int z) const { return CellInRun(run_, slots_, shape_, x, y, z); }
 
   // `cells` is a Row or Places.
   template <class Cells, int kStride>
   void CollideInto(Cells cells, Scalar (&lines)[kDirections][kStride], int at) {
+    const auto load = [&](const auto* by_cell) { return LoadByCell<Lanes>(by_cell, cells); };
     const auto gradients =
-        LoadGradients<Model, false, R>(sweep_.relaxation, [&](const float* from) {
-          if constexpr (std::is_same_v<Cells, Row>) {
-            return Lanes::Load(from + cells.first);
-          } else {
-            return Lanes::Gather(from, cells);
-          }
-        });
-    const auto units = Lanes::template LoadUnits<kUnits>(sweep_.in.data, kUnits, cells);
-    Cube<R> h =
-        Collide<Model>(Decode<Model::kWords, Kind::kMixed>(units), sweep_.relaxation, gradients);
+        LoadGradients<typename Kind::FlowModel, false, R>(sweep_.relaxation, load);
+    const auto units = Lanes::template LoadUnits<kUnits>(source().data, kUnits, cells);
+    Cube<R> h;
+    if constexpr (Kind::kCarried) {
+      h = LoadAndCollideScalar<Lanes>(sweep_, cells, units, gradients,
+                                      sweep_.limited == nullptr ? R(0) : load(sweep_.limited));
+    } else {
+      h = Collide<Model>(Decode<Model::kWords, Kind::kMixed>(units), sweep_.relaxation, gradients);
+    }
     Unroll<3, 3>([&](auto k, auto j) {
       Split<0>(h, j, k);
       Unroll<3>([&](auto i) { Lanes::Store(lines[At(i, j, k)] + at, h[At(i, j, k)]); });
@@ -128,7 +129,7 @@ class CpuSweep {
 
     for (int v = 0; v < vectors_; ++v) {
       const int x = v * kWidth;
-      Prefetch(sweep_.in, next + x);
+      PrefetchInput(next + x);
       Cube<R> h = StreamInPlane(v, y);
       if (y < 1) continue;
       if (!flat()) StreamAlongZ(h, scratch_.along_z[(y - 1) * vectors_ + v], z);
@@ -203,8 +204,15 @@ class CpuSweep {
     Lanes::template PrefetchUnits<kUnits>(state.data, cell);
   }
 
+  void PrefetchInput(CellId cell) const {
+    Prefetch(source(), cell);
+    if (Kind::kCarried && sweep_.in.format.units() == kBaseWords) {
+      Lanes::template PrefetchUnits<kBaseWords>(sweep_.in.data, cell);
+    }
+  }
+
   void PrefetchRim(int y, int z) const {
-    for (const int x : {-1, int{run_.width}}) Prefetch(sweep_.in, CellAt(x, y, z));
+    for (const int x : {-1, int{run_.width}}) PrefetchInput(CellAt(x, y, z));
   }
 
   const Sweep sweep_;

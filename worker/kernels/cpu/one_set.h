@@ -14,6 +14,7 @@ using FloatLanes = SimdLanes<CUMULO_ARCH>;
 
 // These have many instances, and so files of their own.
 void RunSome(const Sweep& sweep, int64_t begin, int64_t end, void* scratch);
+void RunSome(const SweepScalar& sweep, int64_t begin, int64_t end, void* scratch);
 void RunSome(const GatherLinks& gather, int64_t begin, int64_t end, void* scratch);
 void RunSome(const ApplyLinks& apply, int64_t begin, int64_t end, void* scratch);
 

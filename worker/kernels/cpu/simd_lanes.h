@@ -175,6 +175,8 @@ struct SimdLanes {
   static void AtomicAdd(uint64_t* target, uint64_t value) {
     __atomic_fetch_add(target, value, __ATOMIC_RELAXED);
   }
+  // For a lane on its own, inside ForEach.
+  static void AtomicAddAlone(uint64_t* target, uint64_t value) { AtomicAdd(target, value); }
   static void AtomicMax(uint64_t* target, uint64_t value) {
     uint64_t seen = 0;
     while (seen < value && !__atomic_compare_exchange_n(target, &seen, value, false,

@@ -21,4 +21,11 @@ template <class Kind>
   });
 }
 
+[[gnu::flatten]] void RunSome(const SweepScalar& sweep, int64_t begin, int64_t end, void* scratch) {
+  WithPrecision<FloatLanes>(sweep.in.format, [&]<class Lanes>(Lanes) {
+    using Kind = ScalarKind<typename Lanes::Scalar, false>;
+    for (int64_t run = begin; run < end; ++run) SweepRun<Kind>(sweep, run, scratch);
+  });
+}
+
 }  // namespace cumulo::CUMULO_SET

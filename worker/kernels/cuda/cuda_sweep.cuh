@@ -55,7 +55,7 @@ class CudaSweep {
     const int slot = slots_[Run::kSlotsInPlane + neighbour_];
     const uint32_t fluid = inner_row() ? sweep_.bricks.fluid[slot * kHeight + y_] : 0;
     Begin();
-    const Vector<float> kick = sweep_.force.Kick(sweep_.clock);
+    const Vector<float> kick = KickOf<Kind>(sweep_);
     Cube<R> h = CollideCell(Load(slot));
     StreamAlongX(h);
     if (y_ < kHeight - 1) Send<0>(h, mailbox);
@@ -92,11 +92,15 @@ class CudaSweep {
   struct Cell {
     Values<R, Kind::kUnits> units;
     Gradients<R> gradients;
+    // Of a scalar: the flow's state if that has the usual format, or else where to find it.
+    Base<R> flow;
+    CellId id;
+    R limited;
   };
 
   // Whether the registers can hold the next plane's cell during a collision.
   static constexpr bool kLoadsEarly =
-      std::is_same_v<R, float> && (Model::kWords == kBaseWords || kBlocks == 1);
+      std::is_same_v<R, float> && (Model::kWords <= kBaseWords || kBlocks == 1);
   // Whether it asks the L2 cache for the plane after that. It slows all but the slowest arithmetic.
   static constexpr bool kPrefetches = std::is_same_v<R, double>;
 
@@ -112,7 +116,7 @@ class CudaSweep {
       const int* following = slot + min(z + 2, run_.depth + 1) * Run::kSlotsInPlane;
       if (kPrefetches) {
         Lanes::template PrefetchAt<Kind::kUnits>(
-            sweep_.in.data, slot[min(z + 3, run_.depth + 1) * Run::kSlotsInPlane], place_);
+            source(), slot[min(z + 3, run_.depth + 1) * Run::kSlotsInPlane], place_);
       }
       const Cell cell = next;
       if (kLoadsEarly) next = Load(*following);
@@ -162,16 +166,34 @@ class CudaSweep {
 
   CUMULO_INLINE bool inner_row() const { return y_ >= 0 && y_ < kHeight; }
 
+  CUMULO_INLINE const void* source() const {
+    return Kind::kCarried ? sweep_.scalar.state.data : sweep_.in.data;
+  }
+
   CUMULO_INLINE Cell Load(int slot) const {
-    return {Lanes::template LoadAt<Kind::kUnits>(sweep_.in.data, Kind::kUnits, slot, place_),
-            LoadGradients<Model, Kind::kPlain, R>(sweep_.relaxation, [&](const float* by_cell) {
-              return __ldcg(by_cell + (CellId{Lanes::kCells} * slot + place_));
-            })};
+    Cell cell = {Lanes::template LoadAt<Kind::kUnits>(source(), Kind::kUnits, slot, place_)};
+    cell.id = CellId{Lanes::kCells} * slot + place_;
+    cell.gradients = LoadGradients<typename Kind::FlowModel, Kind::kPlain, R>(
+        sweep_.relaxation, [&](const float* by_cell) { return __ldcg(by_cell + cell.id); });
+    if constexpr (Kind::kCarried) {
+      if (sweep_.limited != nullptr) cell.limited = sweep_.limited[cell.id];
+      if constexpr (Kind::kUsual) {
+        cell.flow = Lanes::template LoadAt<kBaseWords>(sweep_.in.data, kBaseWords, slot, place_);
+      }
+    }
+    return cell;
   }
 
   CUMULO_INLINE Cube<R> CollideCell(const Cell& cell) const {
-    return Collide<Model, Kind::kPlain>(Decode<Model::kWords, Kind::kMixed>(cell.units),
-                                        sweep_.relaxation, cell.gradients);
+    if constexpr (!Kind::kCarried) {
+      return Collide<Model, Kind::kPlain>(Decode<Model::kWords, Kind::kMixed>(cell.units),
+                                          sweep_.relaxation, cell.gradients);
+    } else if constexpr (Kind::kUsual) {
+      return CollideScalar<Cumulant, Kind::kPlain>(sweep_, cell.units, cell.flow, cell.gradients,
+                                                   cell.limited);
+    } else {
+      return LoadAndCollideScalar<Lanes>(sweep_, cell.id, cell.units, cell.gradients, cell.limited);
+    }
   }
 
   CUMULO_INLINE CutWord CutIn(int slot, int y) const {
@@ -200,7 +222,7 @@ class CudaSweep {
       shared.fluid[i] = sweep_.bricks.fluid[slot * kHeight + i % kHeight];
       if (Kind::kMixed) shared.cut[i] = CutIn(slot, i % kHeight);
     }
-    if (threadIdx.x == 0) shared.kick = sweep_.force.Kick(sweep_.clock);
+    if (threadIdx.x == 0) shared.kick = KickOf<Kind>(sweep_);
     __syncthreads();
   }
 

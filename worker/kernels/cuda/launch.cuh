@@ -10,6 +10,7 @@ namespace cumulo {
 
 // These have many instances, and so files of their own. With no items they only load the kernel.
 void Launch(const Sweep& sweep, int multiprocessors, cudaLaunchConfig_t config);
+void Launch(const SweepScalar& sweep, int multiprocessors, cudaLaunchConfig_t config);
 void Launch(const GatherLinks& gather, int multiprocessors, cudaLaunchConfig_t config);
 void Launch(const ApplyLinks& apply, int multiprocessors, cudaLaunchConfig_t config);
 

@@ -160,6 +160,9 @@ struct WarpLanes {
     const auto sum = Reduce(value, [](uint64_t a, uint64_t b) { return a + b; });
     if (lane() == 0) atomicAdd(reinterpret_cast<unsigned long long*>(target), sum);
   }
+  static CUMULO_INLINE void AtomicAddAlone(uint64_t* target, uint64_t value) {
+    atomicAdd(reinterpret_cast<unsigned long long*>(target), value);
+  }
   static CUMULO_INLINE void AtomicMax(uint64_t* target, uint64_t value) {
     const auto largest = Reduce(value, [](uint64_t a, uint64_t b) { return a > b ? a : b; });
     if (lane() == 0) atomicMax(reinterpret_cast<unsigned long long*>(target), largest);

@@ -30,9 +30,9 @@ struct ForceField {
   }
 };
 
-// Adds a formula's acceleration, a flow control's, and those of a rotating frame. The lattice
-// carries the velocity relative to the frame. If velocities are measured at rest, the state holds
-// the frame's own as well between the halves, which changes no cumulant. An item is a tile.
+// Adds a formula's acceleration, a flow control's, buoyancy, and those of a rotating frame. The
+// lattice carries the velocity relative to the frame. If velocities are measured at rest, the state
+// holds the frame's own as well between the halves, which changes no cumulant. An item is a tile.
 struct Accelerate {
   static constexpr char kName[] = "accelerate";
   static constexpr int kGrain = 4;
@@ -63,7 +63,8 @@ struct Accelerate {
     const RowTile tile = field.tiles[at / kTileCells];
     const int lane = static_cast<int>(at % kTileCells);
     if (tile.fluid >> lane == 0) return;
-    Vector<R> given = Spread<R>(uniform);
+    const auto cells = Lanes::LoadPlaces(field.cells + at);
+    Vector<R> given = push.riders.AddBuoyancy<Lanes>(Spread<R>(uniform), push.state, cells);
     if (field.accelerations != nullptr) {
       Unroll<3>([&](auto axis) {
         given[axis] += Lanes::Load(field.accelerations + ForceField::PlaceOf(at, axis));
@@ -101,7 +102,7 @@ struct Accelerate {
       }
       return Plus(kick, R(-1), carried(density));
     };
-    push.Apply<Lanes>(Lanes::LoadPlaces(field.cells + at), first, second);
+    push.Apply<Lanes>(cells, first, second);
   }
 };
 
@@ -113,6 +114,8 @@ struct AddStartAcceleration {
   int64_t items;
   int64_t bytes;
   ForceField field;
+  StateView state;
+  Riders riders;
   // Both by cell.
   const Vector<float>* velocities;
   Vector<float>* accelerations;
@@ -128,6 +131,11 @@ struct AddStartAcceleration {
       if (field.accelerations != nullptr) {
         Unroll<3>(
             [&](auto axis) { sum[axis] += field.accelerations[ForceField::PlaceOf(at, axis)]; });
+      }
+      for (int i = 0; i < riders.count; ++i) {
+        const Rider& rider = riders.list[i];
+        sum = Plus(sum, FlowAt<Lanes>(state, {}, rider.state, cell).excess_density - rider.neutral,
+                   rider.lift);
       }
       accelerations[cell] = sum;
     });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "worker/kernels/lattice/storage.h"
+#include "worker/kernels/scalar/riders.h"
 
 // A force that the sweep does not know acts in two halves. The first comes after a step, and leaves
 // a state in which every measurement reads the right velocity. The second comes before the next
@@ -11,6 +12,7 @@ namespace cumulo {
 // What the kernels that push the fluid share.
 struct Push {
   StateView state;
+  Riders riders;
   // The sweep's.
   BodyForce force;
   // The number of steps that the state has taken.
@@ -20,12 +22,11 @@ struct Push {
   // Both at once give the same bits as one after the other, unless the state is FP64.
   bool first_half, second_half;
 
-  // A whole number of quanta, which FP32 adds exactly. The threshold runs through the multiples of
-  // the golden ratio, so that over a few steps nothing of a small force is lost.
+  // A whole number of quanta, which FP32 adds exactly. The threshold varies, so that over a few
+  // steps nothing of a small force is lost.
   template <class R>
   CUMULO_INLINE Vector<R> Dithered(const Vector<R>& kick, int half) const {
-    const uint32_t turns = static_cast<uint32_t>(2 * clock.step() + half) * 0x9E3779B9U;
-    return InQuanta(kick, static_cast<float>(turns >> 8) * 0x1p-24F);
+    return InQuanta(kick, EvenlySpread(2 * clock.step() + half));
   }
   template <class R>
   CUMULO_INLINE Vector<R> InQuanta(Vector<R> kick, float threshold) const {
@@ -45,19 +46,18 @@ struct Push {
     const auto kick_of = [&](const auto& half) {
       return half(R(1) + words[kDensity], Plus(MomentumOf(words), R(-0.5), Spread<R>(force.mean)));
     };
-    auto kick = Vector<R>::Zero();
-    if (first_half) kick = kick_of(first);
+    // The first is zero unless there are two.
+    auto kicks = Values<Vector<R>, 2>{Vector<R>::Zero(), Vector<R>::Zero()};
+    if (first_half) kicks[1] = kick_of(first);
     if (first_half && second_half) {
-      Unroll<3>([&](auto axis) { words[kMomentum + axis] += kick[axis]; });
+      kicks[0] = kicks[1];
+      Unroll<3>([&](auto axis) { words[kMomentum + axis] += kicks[0][axis]; });
     }
-    if (second_half) kick = kick_of(second);
-    AddConserved<Lanes>(state, cells, words, Conserved<R>{R(0), kick[0], kick[1], kick[2]});
+    if (second_half) kicks[1] = kick_of(second);
+    const Conserved<R> change = {R(0), kicks[1][0], kicks[1][1], kicks[1][2]};
+    AddConserved<Lanes>(state, cells, words, change);
+    riders.Follow<Lanes>(cells, words[kDensity], kicks[0], change);
   }
 };
-
-template <class R>
-CUMULO_INLINE Vector<R> Scaled(const R& factor, const Vector<R>& v) {
-  return {factor * v[0], factor * v[1], factor * v[2]};
-}
 
 }  // namespace cumulo

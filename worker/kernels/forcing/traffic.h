@@ -25,9 +25,11 @@ struct Street {
   constexpr int64_t SitesAt(int64_t tick) const { return first_site + tick % 2 * sites; }
   constexpr int Wrap(int site) const { return (site % sites + sites) % sites; }
 
-  // The speed of the vehicle that covers a place, as a share of the top speed, or -1. `road` is
-  // that of a tick, of which the share `gone` is over.
-  CUMULO_INLINE float SpeedAt(const uint8_t* road, float gone, float place) const {
+  // The speed of the vehicle that covers a place at the end of a step, as a share of the top speed,
+  // or -1.
+  CUMULO_INLINE float SpeedAfter(const uint8_t* roads, int64_t step, float place) const {
+    const uint8_t* road = roads + SitesAt(step < 0 ? 0 : step / tick_steps);
+    const float gone = static_cast<float>(step % tick_steps + 1) / static_cast<float>(tick_steps);
     const int last = static_cast<int>(place);
     for (int site = last - top_speed; site <= last; ++site) {
       const auto speed = static_cast<float>(road[Wrap(site)] - 1);

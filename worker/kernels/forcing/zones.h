@@ -143,11 +143,9 @@ struct PushZones {
   template <class Lanes>
   CUMULO_INLINE typename Lanes::Real VehicleSpeeds(const Street& street, int64_t step,
                                                    const float* places) const {
-    const uint8_t* road = roads + street.SitesAt(step / street.tick_steps);
-    const float gone =
-        static_cast<float>(step % street.tick_steps + 1) / static_cast<float>(street.tick_steps);
-    return Lanes::template Collect<1>(
-        [&](int lane) { return Values<float, 1>{street.SpeedAt(road, gone, places[lane])}; })[0];
+    return Lanes::template Collect<1>([&](int lane) {
+      return Values<float, 1>{street.SpeedAfter(roads, step, places[lane])};
+    })[0];
   }
 
   template <class Lanes, class Mask, class R>

@@ -20,6 +20,8 @@ struct CopyState {
   template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     WithPrecision<Lanes>(state.format, [&]<class Own>(Own) {
+      if (state.format.words == kConservedWords)
+        return this->Copy<Own, kConservedWords>(begin, end);
       WithWords(state.format, [&](auto words) {
         WithMixed<Own>(state, [&](auto mixed) {
           this->Copy<Own, kUnitsOf<decltype(words)::value, mixed.value>>(begin, end);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "worker/kernels/lattice/storage.h"
+#include "worker/kernels/scalar/riders.h"
 
 namespace cumulo {
 
@@ -15,11 +15,13 @@ struct ReadFlow {
   BodyForce force;
   const CellId* cells;
   Flow<float>* flows;
+  // As for FlowAt.
+  StateView scalar = {};
 
   template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     Lanes::ForEach(begin, end,
-                   [&](int64_t i) { flows[i] = FlowAt<Lanes>(state, force, cells[i]); });
+                   [&](int64_t i) { flows[i] = FlowAt<Lanes>(state, force, scalar, cells[i]); });
   }
 };
 

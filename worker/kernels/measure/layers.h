@@ -1,7 +1,7 @@
 #pragma once
 
-#include "worker/kernels/lattice/storage.h"
 #include "worker/kernels/measure/tally.h"
+#include "worker/kernels/scalar/riders.h"
 
 namespace cumulo {
 
@@ -32,6 +32,8 @@ struct SumLayers {
   BrickView bricks;
   StateView state;
   BodyForce force;
+  // As for FlowAt.
+  StateView scalar;
   float inverse_expected_speed;
   const LayerPiece* pieces;
   LayerSums* sums;
@@ -45,7 +47,7 @@ struct SumLayers {
         const CellId cell =
             piece.first + i % piece.count * piece.stride + i / piece.count * piece.row_stride;
         if (!IsFluid(bricks.fluid, Lanes::ShapeOf(bricks), cell)) return;
-        Add(FlowAt<Lanes>(state, force, cell), own);
+        Add(FlowAt<Lanes>(state, force, scalar, cell), own);
       });
       Unroll<LayerSums::kQuantities>(
           [&](auto i) { Lanes::AtomicAdd(&sums[piece.layer].of[i], own.of[i]); });

@@ -17,18 +17,25 @@ constexpr int64_t PlaceInTiles(int64_t cell, int words) {
 }
 
 // A cell's words: the means of the excess density and of the velocity; then, if wanted, the sums of
-// the products of the velocity's deviations, and the mean speed.
+// the products of the velocity's deviations, and the mean speed. A scalar has only its mean and the
+// sum of its squared deviations.
 struct MeanWords {
   static constexpr int kFlow = 4;
   static constexpr int kProducts = 6;
-  // The words of a product's factors, in the order xx, yy, zz, xy, yz, xz.
-  static constexpr int FirstFactor(int product) { return 1 + product % 3; }
-  static constexpr int SecondFactor(int product) { return 1 + (product + product / 3) % 3; }
 
   bool products = false;
   bool speed = false;
+  bool scalar = false;
 
-  constexpr int speed_word() const { return products ? kFlow + kProducts : kFlow; }
+  // The words of a product's factors, in the order xx, yy, zz, xy, yz, xz.
+  constexpr int FirstFactor(int product) const { return scalar ? 0 : 1 + product % 3; }
+  constexpr int SecondFactor(int product) const {
+    return scalar ? 0 : 1 + (product + product / 3) % 3;
+  }
+
+  constexpr int first_product() const { return scalar ? 1 : kFlow; }
+  constexpr int product_count() const { return scalar ? 1 : products ? kProducts : 0; }
+  constexpr int speed_word() const { return first_product() + product_count(); }
   constexpr int count() const { return speed_word() + (speed ? 1 : 0); }
 };
 
@@ -41,6 +48,8 @@ struct AddToMeans {
   int64_t bytes;
   StateView state;
   BodyForce force;
+  // If the words are a scalar's.
+  StateView scalar;
   const CellId* cells;
   MeanWords words;
   // One over the number of samples, with this one.
@@ -65,6 +74,13 @@ struct AddToMeans {
 
     // All loads come before any store, so that a GPU waits for them once.
     const auto own = Lanes::LoadPlaces(cells + cell);
+    if (words.scalar) {
+      const R mean = load(0), squares = load(1);
+      const R gap = Fma(LoadConserved<Lanes>(scalar, own)[kDensity],
+                        Inverse(R(1) + LoadConserved<Lanes>(state, own)[kDensity]), -mean);
+      store(0, Fma(R(share), gap, mean));
+      return store(1, Fma(R(1 - share), gap * gap, squares));
+    }
     auto old = Values<R, kFlow + kProducts>::Zero();
     Unroll<kFlow>([&](auto i) { old[i] = load(i); });
     if (words.products) Unroll<kProducts>([&](auto i) { old[kFlow + i] = load(kFlow + i); });
@@ -77,7 +93,7 @@ struct AddToMeans {
     Unroll<kFlow>([&](auto i) { store(i, Fma(R(share), gap[i], old[i])); });
     if (words.products) {
       Unroll<kProducts>([&](auto i) {
-        const R product = gap[MeanWords::FirstFactor(i)] * gap[MeanWords::SecondFactor(i)];
+        const R product = gap[MeanWords{}.FirstFactor(i)] * gap[MeanWords{}.SecondFactor(i)];
         store(kFlow + i, Fma(R(1 - share), product, old[kFlow + i]));
       });
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "worker/kernels/lattice/storage.h"
+#include "worker/kernels/scalar/riders.h"
 
 namespace cumulo {
 
@@ -21,13 +21,15 @@ struct Interpolator {
   BodyForce force;
   const int* first;
   const WeightedCell* cells;
+  // As for FlowAt.
+  StateView scalar = {};
 
   template <class Lanes>
   CUMULO_INLINE Flow<float> At(int64_t point) const {
     Flow<float> sum = {};
     for (int i = first[point]; i < first[point + 1]; ++i) {
       const WeightedCell share = cells[i];
-      AddShare(sum, share.weight, FlowAt<Lanes>(state, force, share.cell));
+      AddShare(sum, share.weight, FlowAt<Lanes>(state, force, scalar, share.cell));
     }
     return sum;
   }

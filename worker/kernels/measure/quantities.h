@@ -4,6 +4,7 @@
 #include "worker/kernels/collision/models.h"
 #include "worker/kernels/measure/higher_cumulants.h"
 #include "worker/kernels/measure/neighbours.h"
+#include "worker/kernels/scalar/riders.h"
 
 namespace cumulo {
 
@@ -33,6 +34,8 @@ struct ReadQuantity {
   StateView state;
   // That of the step before, or null.
   StateView previous_state;
+  // As for FlowAt: kPressure then reads it.
+  StateView scalar;
   BodyForce force;
   Relaxation relaxation;
   float viscosity;
@@ -59,7 +62,7 @@ struct ReadQuantity {
 
   template <class Lanes>
   CUMULO_INLINE Mark Write(const PlacedCell& cell, float* out) const {
-    Flow<float> flow = FlowAt<Lanes>(state, force, cell.id);
+    Flow<float> flow = FlowAt<Lanes>(state, force, scalar, cell.id);
     if (flat) flow.velocity[2] = 0;
     if (kind == Kind::kVelocity) {
       Unroll<3>([&](auto axis) { out[axis] = flow.velocity[axis]; });

@@ -34,12 +34,20 @@ struct SumSections {
 
   template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
+    Sum<Lanes>(begin, end, [](CellId /*cell*/, const Flow<float>& flow) {
+      return Scaled(1 + flow.excess_density, flow.velocity);
+    });
+  }
+
+  // flux_at(cell, its flow) is what crosses a unit of area along each axis.
+  template <class Lanes, class F>
+  CUMULO_INLINE void Sum(int64_t begin, int64_t end, const F& flux_at) const {
     for (int64_t tile = begin; tile < end; ++tile) {
       SectionTotals sums = {};
       Lanes::ForEach(tile * kTile, (tile + 1) * kTile, [&](int64_t i) {
         const SectionCell share = cells[i];
         const Flow<float> flow = FlowAt<Lanes>(state, force, share.cell);
-        const float flux = (1 + flow.excess_density) * Dot(share.area, flow.velocity);
+        const float flux = Dot(share.area, flux_at(share.cell, flow));
         sums.mass_flux += llrintf(SectionTotals::kUnits * flux);
         sums.excess_density += llrintf(SectionTotals::kUnits * share.weight * flow.excess_density);
       });

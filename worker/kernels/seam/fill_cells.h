@@ -2,17 +2,10 @@
 
 #include "worker/kernels/boundary/links.h"
 #include "worker/kernels/collision/models.h"
-#include "worker/kernels/lattice/storage.h"
+#include "worker/kernels/lattice/level_view.h"
 #include "worker/kernels/seam/polynomial.h"
 
 namespace cumulo {
-
-// A level's state, with what gives it its meaning.
-struct LevelView {
-  StateView state;
-  BodyForce force;
-  Relaxation relaxation;
-};
 
 // Fills cells of one level from cubes of cells of the next coarser or finer one. Velocities and
 // densities are the same in the units of both, and a strain is twice as large on the coarser. An
@@ -52,26 +45,29 @@ struct FillCells {
       AddCorner<Lanes>(corner, Lanes::LoadPlaces(rows + corner * kTileCells), polynomial);
     }
     polynomial.Close(!linear);
-    Vector<R> shift;
-    Unroll<3>([&](auto axis) {
-      shift[axis] = Lanes::Load(shifts + (3 * tile + axis) * kTileCells + lane);
-    });
     for (int target = 0; target < targets; ++target) {
-      Vector<R> place;
-      Unroll<3>([&](auto axis) {
-        const float side = (target >> axis & 1) != 0 ? 0.25F : -0.25F;
-        place[axis] = shift[axis] + R(1 << axis < targets ? side : 0);
-        // With this, a cell at a wall and its two finer ones carry the same flow.
-        const R within = AtLeast(AtMost(place[axis], R(0.5)), R(-0.5));
-        if (linear) place[axis] = Fma(R(0.2F), within - place[axis], within);
-      });
       Slopes<R> slopes;
-      const Flow<R> flow = polynomial.At(place, slopes);
+      const Flow<R> flow = polynomial.At(PlaceOf<Lanes>(tile, lane, target), slopes);
       Fill<Lanes>(Lanes::LoadPlaces(rows + (corners + target) * kTileCells), flow, slopes);
     }
     WithWords(to.state.format, [&](auto words) {
       if constexpr (words.value > kBaseWords) this->CarryLaterWords<words.value, Lanes>(rows);
     });
+  }
+
+  // A target's, from the middle of its cube.
+  template <class Lanes, class R = typename Lanes::Real>
+  CUMULO_INLINE Vector<R> PlaceOf(int64_t tile, int lane, int target) const {
+    Vector<R> place;
+    Unroll<3>([&](auto axis) {
+      const float side = (target >> axis & 1) != 0 ? 0.25F : -0.25F;
+      place[axis] = Lanes::Load(shifts + (3 * tile + axis) * kTileCells + lane) +
+                    R(1 << axis < targets ? side : 0);
+      // With this, a cell at a wall and its two finer ones carry the same flow.
+      const R within = AtLeast(AtMost(place[axis], R(0.5)), R(-0.5));
+      if (linear) place[axis] = Fma(R(0.2F), within - place[axis], within);
+    });
+    return place;
   }
 
   // They take their mean over the cube. A model that relaxes them slowly would be upset by zeros.

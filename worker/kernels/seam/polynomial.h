@@ -5,23 +5,54 @@
 
 namespace cumulo {
 
-// The flow about a cube of eight cells, whose corners are half a cell from its middle (Schoenherr
-// et al. 2011). The velocity is quadratic: it meets the corners' values, and their strains give it
-// its curvature. In a 2D case there are four corners.
+// Polynomials about a cube of eight cells, whose corners are half a cell from its middle. In a 2D
+// case there are four corners. A corner's number has a bit for each axis, and a term's number has
+// one for each of the coordinates whose product it goes with.
+
+// A corner's share in each term of the trilinear polynomial.
+CUMULO_INLINE Values<float, 8> CornerWeights(int corner, int corners) {
+  Values<float, 8> weights;
+  weights[0] = corners == 4 ? 0.25F : 0.125F;
+  Unroll<3>([&](auto axis) {
+    const float slope = axis == 2 && corners == 4 ? 0 : (corner >> axis & 1) != 0 ? 2 : -2;
+    Unroll<1 << axis.value>(
+        [&](auto term) { weights[(1 << axis) + term] = slope * weights[term]; });
+  });
+  return weights;
+}
+
+// It also gives the derivatives.
+template <class R>
+CUMULO_INLINE R Trilinear(const Values<R, 8>& c, const Vector<R>& x, Vector<R>& along) {
+  Values<R, 4> plane;
+  Unroll<4>([&](auto term) { plane[term] = Fma(c[4 + term], x[2], c[term]); });
+  along[0] = Fma(plane[3], x[1], plane[1]);
+  along[1] = Fma(plane[3], x[0], plane[2]);
+  along[2] = Fma(Fma(c[7], x[0], c[6]), x[1], Fma(c[5], x[0], c[4]));
+  return Fma(along[0], x[0], Fma(plane[2], x[1], plane[0]));
+}
+
+// With the coefficients of the coordinates' squares, in terms that vanish at the corners.
+template <class R>
+CUMULO_INLINE R Quadratic(const Values<R, 8>& c, const Vector<R>& bend, const Vector<R>& x,
+                          Vector<R>& along) {
+  Vector<R> bulge;
+  Unroll<3>([&](auto axis) { bulge[axis] = Fma(x[axis], x[axis], R(-0.25)); });
+  const R value = Trilinear(c, x, along) + Dot(bend, bulge);
+  Unroll<3>([&](auto axis) { along[axis] = Fma(bend[axis], x[axis] + x[axis], along[axis]); });
+  return value;
+}
+
+// The velocity is quadratic: it meets the corners' values, and their strains give it its curvature
+// (Schoenherr et al. 2011).
 template <class R>
 class FlowPolynomial {
  public:
   CUMULO_INLINE explicit FlowPolynomial(int corners) : corners_(corners) {}
 
-  // A corner's number has a bit for each axis. `strain` has no trace.
+  // `strain` has no trace.
   CUMULO_INLINE void Add(int corner, const Flow<R>& flow, const Symmetric<R>& strain) {
-    Values<float, 8> weights;
-    weights[0] = corners_ == 4 ? 0.25F : 0.125F;
-    Unroll<3>([&](auto axis) {
-      const float slope = axis == 2 && corners_ == 4 ? 0 : (corner >> axis & 1) != 0 ? 2 : -2;
-      Unroll<1 << axis.value>(
-          [&](auto term) { weights[(1 << axis) + term] = slope * weights[term]; });
-    });
+    const Values<float, 8> weights = CornerWeights(corner, corners_);
     Unroll<8>([&](auto term) {
       density_[term] = Fma(R(weights[term]), flow.excess_density, density_[term]);
       Unroll<3>([&](auto i) {
@@ -60,10 +91,8 @@ class FlowPolynomial {
     Flow<R> flow;
     Unroll<3>([&](auto i) {
       Vector<R> along;
-      flow.velocity[i] = Trilinear(velocity_[i], x, along) + Dot(bend_[i], bulge);
-      Unroll<3>([&](auto axis) {
-        slopes[axis][i] = Fma(bend_[i][axis], x[axis] + x[axis], along[axis]);
-      });
+      flow.velocity[i] = Quadratic(velocity_[i], bend_[i], x, along);
+      Unroll<3>([&](auto axis) { slopes[axis][i] = along[axis]; });
     });
     // Within the cube, a target is equally far from the middle along each axis, so that sum is all
     // that matters.
@@ -75,17 +104,7 @@ class FlowPolynomial {
   }
 
  private:
-  // A term's number has a bit for each of the coordinates whose product it goes with.
   using Terms = Values<R, 8>;
-
-  static CUMULO_INLINE R Trilinear(const Terms& c, const Vector<R>& x, Vector<R>& along) {
-    Values<R, 4> plane;
-    Unroll<4>([&](auto term) { plane[term] = Fma(c[4 + term], x[2], c[term]); });
-    along[0] = Fma(plane[3], x[1], plane[1]);
-    along[1] = Fma(plane[3], x[0], plane[2]);
-    along[2] = Fma(Fma(c[7], x[0], c[6]), x[1], Fma(c[5], x[0], c[4]));
-    return Fma(along[0], x[0], Fma(plane[2], x[1], plane[0]));
-  }
 
   int corners_;
   Terms density_ = Terms::Zero();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "worker/kernels/collision/models.h"
+#include "worker/kernels/scalar/transport.h"
 
 namespace cumulo {
 
@@ -44,6 +45,14 @@ struct Sweep {
   Clock clock;
   // Whether it may run beside the launch before it, which must start early itself.
   bool beside_previous;
+  // Only in a SweepScalar. Cells that are marked, by id, have been limited already.
+  ScalarView scalar = {};
+  const uint8_t* limited = nullptr;
+};
+
+// The same step of a scalar, whose next state is `out`. It collides the flow again, from `in`.
+struct SweepScalar : Sweep {
+  static constexpr char kName[] = "sweep_scalar";
 };
 
 // What a sweep is compiled for.
@@ -58,7 +67,51 @@ struct SweepKind {
   // Whether a second copy for Relaxation::plain() is worth its time to compile.
   static constexpr bool kHasPlain = kPrecision != Precision::kDouble && Model::kWords < kDirections;
   using Plain = SweepKind<Model, kPrecision, kHasPlain>;
+  static constexpr bool kCarried = false;
+  using FlowModel = Model;
 };
+
+// That of a scalar. Unless the flow is known to have the usual format, each cell asks for it.
+template <class Number, bool kUsualFormat, bool kPlainRelaxation = false>
+struct ScalarKind {
+  using Model = Carried;
+  using Scalar = Number;
+  // The largest of the flows that it serves.
+  using FlowModel = std::conditional_t<kUsualFormat, Cumulant, Cumulant4>;
+  static constexpr StateFormat kFormat = {FlowModel::kWords};
+  static constexpr int kUnits = Model::kWords;
+  static constexpr bool kMixed = false, kCarried = true;
+  static constexpr bool kUsual = kUsualFormat, kPlain = kPlainRelaxation;
+  using Plain = ScalarKind<Number, kUsual, kUsual>;
+};
+
+// A scalar's 27 raw moments after the collision, in a flow whose model is known.
+template <class Model, bool kPlain, class R>
+CUMULO_INLINE Cube<R> CollideScalar(const Sweep& sweep, const Conserved<R>& words,
+                                    const State<Model, R>& flow, const Gradients<R>& gradients,
+                                    const R& limited) {
+  const ScalarLaw& law = sweep.scalar.law;
+  R diffusivity(law.diffusivity);
+  if constexpr (!kPlain) {
+    diffusivity =
+        Fma(R(law.eddy_share),
+            EddyViscosity(sweep.relaxation, StressOf(flow), gradients.eddy_viscosity), diffusivity);
+  }
+  const auto cell = ScalarCell<R>::Of(words, flow, sweep.force, diffusivity);
+  return Carry(Collide<Model, kPlain>(flow, sweep.relaxation, gradients), cell,
+               Fma(limited, R(ScalarLaw::kOpen), law.Room(cell.value)));
+}
+
+// The same in any flow, which it loads.
+template <class Lanes, class Cells, class R>
+CUMULO_INLINE Cube<R> LoadAndCollideScalar(const Sweep& sweep, Cells cells,
+                                           const Conserved<R>& words, const Gradients<R>& gradients,
+                                           const R& limited) {
+  return WithModel(sweep.in.format, [&]<class Model>(Model) {
+    return CollideScalar<Model, false>(
+        sweep, words, LoadState<Model::kWords, Lanes>(sweep.in, cells), gradients, limited);
+  });
+}
 
 // Calls use(the SweepKind that serves any relaxation).
 template <class F>
@@ -70,6 +123,12 @@ void WithSweepKind(const StateFormat& format, const F& use) {
       return use(SweepKind<Model, Precision::kDouble, false>{});
     return use(SweepKind<Model, Precision::kSingle, false>{});
   });
+}
+
+// The momentum that a sweep adds to what it stores.
+template <class Kind>
+CUMULO_INLINE Vector<float> KickOf(const Sweep& sweep) {
+  return Kind::kCarried ? Vector<float>::Zero() : sweep.force.Kick(sweep.clock);
 }
 
 // Whether the model's state needs anything from the line (i, j) along z.

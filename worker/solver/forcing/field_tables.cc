@@ -4,6 +4,7 @@
 #include <tbb/parallel_for.h>
 
 #include "common/case/frame.h"
+#include "common/case/scalars.h"
 
 namespace cumulo {
 namespace {
@@ -14,7 +15,7 @@ class FieldLister {
       : plan_(plan),
         grid_(grid),
         pivot_(plan.lattice.Coordinates(Frame::Of(spec).center)),
-        everywhere_(spec.has_flow_control() || spec.has_rotating_frame()) {}
+        everywhere_(spec.has_flow_control() || spec.has_rotating_frame() || IsBuoyant(spec)) {}
 
   // Adds the tiles of a row along x.
   absl::Status AddRow(int y, int z, VectorFormula& formula, FieldTables& tables) const {

@@ -88,8 +88,8 @@ Forcing::Forcing(Device& device, const Setup& setup, const LevelSetup& level,
           setup.plan.units.velocity();
 }
 
-void Forcing::FirstHalves(const StateView& state, Clock clock, const ForcingTotals& totals,
-                          bool and_second) const {
+void Forcing::FirstHalves(const StateView& state, const Riders& riders, Clock clock,
+                          const ForcingTotals& totals, bool and_second) const {
   if (control_.size() > 0) {
     device_.Launch(ControlFlow{.items = 1,
                                .bytes = static_cast<int64_t>(2 * control_.bytes()),
@@ -112,20 +112,21 @@ void Forcing::FirstHalves(const StateView& state, Clock clock, const ForcingTota
   ++clock.offset;
   // With one list of cells, one pass does both halves.
   const bool joined = and_second && layers_.size() + (tiles_.size() > 0 ? 1 : 0) == 1;
-  LaunchHalves({state, force_, clock, quantum_, true, joined}, totals.zones);
-  if (and_second && !joined) SecondHalves(state, clock);
+  LaunchHalves({state, riders, force_, clock, quantum_, true, joined}, totals.zones);
+  if (and_second && !joined) SecondHalves(state, riders, clock);
 }
 
-void Forcing::SecondHalves(const StateView& state, Clock clock) const {
-  LaunchHalves({state, force_, clock, quantum_, false, true}, nullptr);
+void Forcing::SecondHalves(const StateView& state, const Riders& riders, Clock clock) const {
+  LaunchHalves({state, riders, force_, clock, quantum_, false, true}, nullptr);
 }
 
 // The field comes first. So the zones' first halves see its force, and its second half sees the
 // velocity that they leave.
 void Forcing::LaunchHalves(const Push& push, ZoneTotals* totals) const {
   const auto moved = [&](const Buffer<CellId>& cells, size_t more) {
-    return static_cast<int64_t>(2 * kConservedWords * number_bytes_ * cells.size() + cells.bytes() +
-                                more);
+    return static_cast<int64_t>(2 * kConservedWords * (1 + push.riders.count) * number_bytes_ *
+                                    cells.size() +
+                                cells.bytes() + more);
   };
   if (tiles_.size() > 0) {
     device_.Launch(Accelerate{.items = static_cast<int64_t>(tiles_.size()),
@@ -161,13 +162,16 @@ ForceField Forcing::Field() const {
   return {tiles_.data(), cells_.data(), accelerations_.data(), spin_, converts_};
 }
 
-void Forcing::AddAccelerations(const Vector<float>* velocities,
+void Forcing::AddAccelerations(const StateView& state, const Riders& riders,
+                               const Vector<float>* velocities,
                                Vector<float>* accelerations) const {
   if (tiles_.size() == 0) return;
   device_.Launch(AddStartAcceleration{
       .items = static_cast<int64_t>(tiles_.size()),
       .bytes = static_cast<int64_t>(10 * cells_.bytes() + accelerations_.bytes()),
       .field = Field(),
+      .state = state,
+      .riders = riders,
       .velocities = velocities,
       .accelerations = accelerations});
 }

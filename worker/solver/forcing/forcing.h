@@ -34,13 +34,17 @@ class Forcing {
   int64_t PrepareFrom(int64_t step) { return signals_.PrepareFrom(step); }
   // Launches the first halves, on the state that the step of `clock` has left. `and_second` adds
   // the second halves too, at less cost, and leaves a state that nothing may measure.
-  void FirstHalves(const StateView& state, Clock clock, const ForcingTotals& totals,
-                   bool and_second) const;
+  void FirstHalves(const StateView& state, const Riders& riders, Clock clock,
+                   const ForcingTotals& totals, bool and_second) const;
   // Launches the second halves, on the state that the step of `clock` starts from.
-  void SecondHalves(const StateView& state, Clock clock) const;
+  void SecondHalves(const StateView& state, const Riders& riders, Clock clock) const;
 
   // Launches what adds the force field to the start's accelerations. Both arrays are by cell.
-  void AddAccelerations(const Vector<float>* velocities, Vector<float>* accelerations) const;
+  void AddAccelerations(const StateView& state, const Riders& riders,
+                        const Vector<float>* velocities, Vector<float>* accelerations) const;
+
+  // The sites of all streets.
+  const uint8_t* roads() const { return roads_.data(); }
 
   // Adds what it carries into a step, in the lattice's own order.
   void ListMemories(std::map<std::string, std::span<std::byte>>& memories) const;

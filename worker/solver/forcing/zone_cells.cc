@@ -100,4 +100,11 @@ std::vector<StreetCell> CellsOf(const v1::Traffic& traffic, const Grid& grid) {
   return StreetWalker(traffic, grid).Walk();
 }
 
+std::vector<ZoneCell> CellsOf(const v1::Zone& zone, const Grid& grid) {
+  if (!zone.has_traffic()) return CellsOf(ZoneShape(zone, grid.lattice()), grid, zone.has_fan());
+  std::vector<ZoneCell> cells;
+  for (const StreetCell& on : CellsOf(zone.traffic(), grid)) cells.push_back(on.cell);
+  return cells;
+}
+
 }  // namespace cumulo

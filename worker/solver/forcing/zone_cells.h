@@ -27,6 +27,8 @@ struct StreetCell {
 
 // With `whole`, they are the cells whose centres are inside, each with all its share.
 std::vector<ZoneCell> CellsOf(const ZoneShape& shape, const Grid& grid, bool whole);
+// Those of a zone of any kind, whose defaults are filled in.
+std::vector<ZoneCell> CellsOf(const v1::Zone& zone, const Grid& grid);
 // The traffic's defaults are filled in.
 std::vector<StreetCell> CellsOf(const v1::Traffic& traffic, const Grid& grid);
 

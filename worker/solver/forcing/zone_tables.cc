@@ -34,13 +34,6 @@ PorousLaw LawOfMedium(const v1::Porous& porous, const v1::Fluid& fluid, const Un
   return law;
 }
 
-std::vector<ZoneCell> CellsOf(const v1::Zone& zone, const Grid& grid) {
-  if (!zone.has_traffic()) return CellsOf(ZoneShape(zone, grid.lattice()), grid, zone.has_fan());
-  std::vector<ZoneCell> cells;
-  for (const StreetCell& on : CellsOf(zone.traffic(), grid)) cells.push_back(on.cell);
-  return cells;
-}
-
 class ZonePlacer {
  public:
   ZonePlacer(const v1::Case& spec, const std::vector<ZoneExtent>& extents, const Plan& plan,

@@ -8,10 +8,6 @@
 
 namespace cumulo {
 
-inline Vector<float> Rounded(const Vec3& v) {
-  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
-
 // What turns a zone's totals into results.
 struct ZoneExtent {
   // Its volume, in the coarsest cells.

@@ -7,6 +7,7 @@
 #include "worker/solver/instruments/mean_image.h"
 #include "worker/solver/instruments/phase_means.h"
 #include "worker/solver/instruments/saved_arrays.h"
+#include "worker/solver/instruments/scalar_means.h"
 #include "worker/solver/instruments/speed_histograms.h"
 
 namespace cumulo {
@@ -29,6 +30,7 @@ class MeanFields : public Instrument {
       if (rig_.nest.step() == window_.start()) Restart(part);
       const Level& level = rig_.nest.levels()[part.cells.level()];
       part.means.Add(level.state(), level.force());
+      part.scalars.Add();
       if (part.histograms.size() == 0) continue;
       rig_.device.Launch(
           CountSpeeds(level.state(), level.force(), part.cells.ids(), part.histograms));
@@ -64,6 +66,7 @@ class MeanFields : public Instrument {
     window_.Save(writer);
     for (const Part& part : parts_) {
       part.means.Save(part.section, writer);
+      part.scalars.Save(part.section, writer);
       SaveArray(part.section + " histograms", part.histograms, writer);
     }
   }
@@ -73,6 +76,7 @@ class MeanFields : public Instrument {
     if (!goes_on) return absl::OkStatus();
     for (Part& part : parts_) {
       CUMULO_RETURN_IF_ERROR(part.means.Load(part.section, reader));
+      CUMULO_RETURN_IF_ERROR(part.scalars.Load(part.section, reader));
       CUMULO_RETURN_IF_ERROR(LoadArray(part.section + " histograms", reader, part.histograms));
     }
     return absl::OkStatus();
@@ -84,6 +88,7 @@ class MeanFields : public Instrument {
     const CellList& cells;
     std::string section;
     RunningMeans means;
+    ScalarMeans scalars;
     Buffer<uint32_t> histograms;
   };
 
@@ -93,7 +98,7 @@ class MeanFields : public Instrument {
     std::vector<Part> parts;
     for (const CellList& cells : *lists_) {
       parts.push_back({cells, absl::StrCat("means ", parts.size()),
-                       RunningMeans(rig_.device, cells.ids(), words),
+                       RunningMeans(rig_.device, cells.ids(), words), ScalarMeans(rig_, cells),
                        Buffer<uint32_t>(rig_.device, cells.ids().size() * counts)});
     }
     return parts;
@@ -101,13 +106,16 @@ class MeanFields : public Instrument {
 
   std::string Settings() const {
     return absl::StrCat(Describe(*lists_), parts_[0].means.words().count(), " ",
-                        parts_[0].histograms.size(), asked_.uncertainty() ? " batches " : " ");
+                        parts_[0].histograms.size(), " ", parts_[0].scalars.size(),
+                        asked_.uncertainty() ? " batches " : " ");
   }
 
   int64_t samples() const { return parts_[0].means.samples(); }
 
   void Restart(Part& part) const {
-    part.means.Restart(asked_.uncertainty() ? window_.BatchSamples() : 0);
+    const int64_t batch_samples = asked_.uncertainty() ? window_.BatchSamples() : 0;
+    part.means.Restart(batch_samples);
+    part.scalars.Restart(batch_samples);
     if (part.histograms.size() > 0)
       rig_.device.Clear(part.histograms.data(), part.histograms.bytes());
   }
@@ -115,11 +123,13 @@ class MeanFields : public Instrument {
   Image MakeImage(const Part& part) const {
     std::vector<v1::MeanOutput::Mean> quantities(asked_.quantities_size());
     for (int i = 0; i < asked_.quantities_size(); ++i) quantities[i] = asked_.quantities(i);
+    std::erase(quantities, v1::MeanOutput::MEAN_SCALARS);
     const v1::Statistic level = window_.PressureLevel();
     Image image = MeanImage(rig_, part.cells, part.means, quantities, level.mean());
     if (part.means.HasBatches())
       AddUncertainties(rig_, part.cells, part.means, level.uncertainty(), image);
     AddPercentiles(rig_, part.cells, CopyOf(part.histograms), image);
+    part.scalars.AddArrays(image);
     const int64_t last = window_.start() + (samples() - 1) * window_.interval();
     image.notes["first_time"] = rig_.setup.plan.TimeOf(window_.start());
     image.notes["last_time"] = rig_.setup.plan.TimeOf(last);

@@ -40,8 +40,8 @@ double ComponentOf(v1::MeanOutput::Mean mean, int component, const RunningMeans:
     case v1::MeanOutput::MEAN_PRESSURE:
       return rig.setup.plan.units.Pressure(means[0]) + pressure_level;
     case v1::MeanOutput::MEAN_REYNOLDS_STRESS:
-      return means[MeanWords::kFlow + component] * scale.OfWord(MeanWords::FirstFactor(component)) *
-             scale.OfWord(MeanWords::SecondFactor(component));
+      return means[MeanWords::kFlow + component] * scale.OfWord(words.FirstFactor(component)) *
+             scale.OfWord(words.SecondFactor(component));
     case v1::MeanOutput::MEAN_TURBULENCE_INTENSITY:
       return TurbulenceIntensity(means, scale.dimensions);
     default:

@@ -9,6 +9,7 @@
 #include "worker/output/field_series.h"
 #include "worker/solver/instruments/averaging_window.h"
 #include "worker/solver/instruments/mean_image.h"
+#include "worker/solver/instruments/scalar_means.h"
 
 namespace cumulo {
 namespace {
@@ -21,14 +22,18 @@ class PhaseMeans : public Instrument {
         steps_apart_(
             std::clamp(asked_.period() / asked_.count() / rig.setup.plan.units.time, 1., 1e17)),
         lists_(std::move(lists)),
-        window_(rig, "phases.pvd",
-                absl::StrCat(Describe(*lists_), asked_.SerializeAsString(),
-                             batched() ? " batches " : ""),
-                1) {
+        window_(
+            rig, "phases.pvd",
+            absl::StrCat(Describe(*lists_), asked_.SerializeAsString(),
+                         Holds(rig.setup.resolved.output().means(), v1::MeanOutput::MEAN_SCALARS)
+                             ? " scalars"
+                             : "",
+                         batched() ? " batches " : ""),
+            1) {
     phases_.resize(asked_.count());
-    for (std::vector<RunningMeans>& phase : phases_) {
+    for (std::vector<Sums>& phase : phases_) {
       for (const CellList& cells : *lists_)
-        phase.emplace_back(rig.device, cells.ids(), MeanWords{});
+        phase.push_back({RunningMeans(rig.device, cells.ids(), {}), ScalarMeans(rig, cells)});
     }
   }
 
@@ -41,12 +46,16 @@ class PhaseMeans : public Instrument {
     const double periods =
         static_cast<double>(rig_.setup.plan.steps - step) / steps_apart_ / asked_.count();
     for (size_t block = 0; block < lists_->size(); ++block) {
-      RunningMeans& means = phases_[InstantAfter(step - 1) % asked_.count()][block];
+      auto& [means, scalars] = phases_[InstantAfter(step - 1) % asked_.count()][block];
       if (means.samples() == 0 && batched()) {
-        means.Restart(std::max<int64_t>(1, static_cast<int64_t>(periods + 1) / BatchMeans::kUsual));
+        const int64_t batch =
+            std::max<int64_t>(1, static_cast<int64_t>(periods + 1) / BatchMeans::kUsual);
+        means.Restart(batch);
+        scalars.Restart(batch);
       }
       const Level& level = rig_.nest.levels()[(*lists_)[block].level()];
       means.Add(level.state(), level.force());
+      scalars.Add();
     }
   }
 
@@ -54,7 +63,7 @@ class PhaseMeans : public Instrument {
     if (ending == Ending::kDiverged) return absl::OkStatus();
     FieldSeries series(rig_.results.folder(), "phases");
     for (int i = 0; i < asked_.count(); ++i) {
-      if (phases_[i][0].samples() == 0) continue;
+      if (phases_[i][0].flow.samples() == 0) continue;
       std::vector<Image> images(lists_->size());
       for (size_t block = 0; block < images.size(); ++block) images[block] = MakeImage(i, block);
       CUMULO_RETURN_IF_ERROR(series.Add(asked_.period() * i / asked_.count(), std::move(images)));
@@ -65,7 +74,7 @@ class PhaseMeans : public Instrument {
   void Summarize(Ending ending, v1::Summary& summary) const override {
     window_.Summarize(ending, summary);
     const auto missing =
-        std::ranges::count(phases_, 0, [](const auto& phase) { return phase[0].samples(); });
+        std::ranges::count(phases_, 0, [](const auto& phase) { return phase[0].flow.samples(); });
     if (ending != Ending::kEndTime || missing == 0) return;
     *summary.add_warnings() = MakeWarning(
         "missing_phases", absl::StrFormat("the averaging window is shorter than a period, so "
@@ -77,21 +86,29 @@ class PhaseMeans : public Instrument {
     if (window_.count() == 0) return;
     window_.Save(writer);
     int section = 0;
-    for (const RunningMeans& means : std::views::join(phases_))
-      means.Save(absl::StrCat("phase ", section++), writer);
+    for (const Sums& sums : std::views::join(phases_)) {
+      sums.flow.Save(absl::StrCat("phase ", section), writer);
+      sums.scalars.Save(absl::StrCat("phase ", section++), writer);
+    }
   }
 
   absl::Status Load(const CheckpointReader& reader) override {
     CUMULO_ASSIGN_OR_RETURN(const bool goes_on, window_.Load(reader));
     if (!goes_on) return absl::OkStatus();
     int section = 0;
-    for (RunningMeans& means : std::views::join(phases_)) {
-      CUMULO_RETURN_IF_ERROR(means.Load(absl::StrCat("phase ", section++), reader));
+    for (Sums& sums : std::views::join(phases_)) {
+      CUMULO_RETURN_IF_ERROR(sums.flow.Load(absl::StrCat("phase ", section), reader));
+      CUMULO_RETURN_IF_ERROR(sums.scalars.Load(absl::StrCat("phase ", section++), reader));
     }
     return absl::OkStatus();
   }
 
  private:
+  struct Sums {
+    RunningMeans flow;
+    ScalarMeans scalars;
+  };
+
   // The instants of all periods are numbered from time zero on.
   int64_t StepOf(int64_t instant) const {
     return std::llround(static_cast<double>(instant) * steps_apart_);
@@ -106,7 +123,7 @@ class PhaseMeans : public Instrument {
 
   Image MakeImage(int phase, size_t block) const {
     const CellList& cells = (*lists_)[block];
-    const RunningMeans& means = phases_[phase][block];
+    const RunningMeans& means = phases_[phase][block].flow;
     const int64_t batch = means.batch_samples();
     int64_t instant = InstantAfter(window_.start() - 1);
     while (instant % asked_.count() != phase) ++instant;
@@ -124,6 +141,7 @@ class PhaseMeans : public Instrument {
     if (means.HasBatches()) {
       AddUncertainties(rig_, cells, means, HalfWidth(means.samples(), batch).Of(levels), image);
     }
+    phases_[phase][block].scalars.AddArrays(image);
     return image;
   }
 
@@ -133,7 +151,7 @@ class PhaseMeans : public Instrument {
   std::shared_ptr<const CellLists> lists_;
   AveragingWindow window_;
   // By phase and block.
-  std::vector<std::vector<RunningMeans>> phases_;
+  std::vector<std::vector<Sums>> phases_;
 };
 
 }  // namespace

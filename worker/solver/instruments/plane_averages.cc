@@ -68,7 +68,7 @@ class PlaneAverages : public RunningSums<LayerSums> {
   }
 
  private:
-  void AddTo(const Level& level, LayerSums* sums) const override {
+  void AddTo(const Level& level, int scalar, LayerSums* sums) const override {
     const Buffer<LayerPiece>& pieces = pieces_[level.number()];
     if (pieces.size() == 0) return;
     rig().device.Launch(
@@ -77,6 +77,7 @@ class PlaneAverages : public RunningSums<LayerSums> {
                   .bricks = level.owned_bricks(),
                   .state = level.state(),
                   .force = level.force(),
+                  .scalar = level.scalar_state(scalar),
                   .inverse_expected_speed = inverse_speed_,
                   .pieces = pieces.data(),
                   .sums = sums + first_[level.number()]});
@@ -98,6 +99,9 @@ class PlaneAverages : public RunningSums<LayerSums> {
     for (const auto& [a, b] : kPairs) {
       absl::StrAppendFormat(&csv, ",reynolds_stress_%c%c", "xyz"[a], "xyz"[b]);
     }
+    for (const v1::Scalar& scalar : rig().setup.resolved.scalars()) {
+      absl::StrAppendFormat(&csv, ",%1$s,mean_%1$s,%1$s_uncertainty", scalar.name());
+    }
     for (size_t layer = 0; layer < layers_.size(); ++layer) {
       const double fluid = Sum(last, layer, LayerSums::kCells);
       absl::StrAppendFormat(&csv, "\n%.12g,%.12g", Center(layers_[layer][0]),
@@ -107,6 +111,12 @@ class PlaneAverages : public RunningSums<LayerSums> {
         for (const double value : values) absl::StrAppend(&csv, ",", CsvNumber(value));
       }
       AddStresses(window, layer, csv);
+      for (int i = 0; i < scalars(); ++i) {
+        for (const double value : {ScalarAt(last, i, layer), ScalarAt(window, i, layer),
+                                   ScalarUncertainty(window, i, layer)}) {
+          absl::StrAppend(&csv, ",", CsvNumber(value));
+        }
+      }
     }
     return rig().results.folder().Write(name(), csv + "\n");
   }
@@ -121,12 +131,13 @@ class PlaneAverages : public RunningSums<LayerSums> {
   // Over the levels that a slab meets, in faces of the coarsest cells.
   double Sum(const Summed<LayerSums>& summed, size_t layer, int quantity) const {
     double sum = 0, thickness = 0;
-    for (const Layer& part : layers_[layer]) {
+    const LayerSums* sums = &summed.sums[layer / layers_.size() * first_.back()];
+    for (const Layer& part : layers_[layer % layers_.size()]) {
       const double weight = std::ldexp(1, -static_cast<int>(part.places.size()));
       thickness += weight;
       for (size_t level = 0; level < part.places.size(); ++level) {
         sum += weight * rig().setup.territories[level]->lattice.area_share() *
-               Signed(summed.sums[first_[level] + part.places[level]].of[quantity]);
+               Signed(sums[first_[level] + part.places[level]].of[quantity]);
       }
     }
     return sum / thickness;

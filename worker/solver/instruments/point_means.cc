@@ -36,19 +36,20 @@ class PointMeans : public RunningSums<PointSums> {
   }
 
  private:
-  void AddTo(const Level& level, PointSums* sums) const override {
+  void AddTo(const Level& level, int scalar, PointSums* sums) const override {
     const Buffer<WeightedCell>& cells = cells_[level.number()];
     if (cells.size() == 0) return;
-    rig().device.Launch(SumPoints{
-        .items = std::ssize(wet_),
-        .bytes = static_cast<int64_t>(cells.size() * ReadFlow::kBytesACell +
-                                      2 * wet_.size() * sizeof(PointSums)),
-        .flow = {level.state(), level.force(), first_[level.number()].data(), cells.data()},
-        .sums = sums});
+    rig().device.Launch(
+        SumPoints{.items = std::ssize(wet_),
+                  .bytes = static_cast<int64_t>(cells.size() * ReadFlow::kBytesACell +
+                                                2 * wet_.size() * sizeof(PointSums)),
+                  .flow = {level.state(), level.force(), first_[level.number()].data(),
+                           cells.data(), level.scalar_state(scalar)},
+                  .sums = sums});
   }
 
   Means MeansOf(const Summed<PointSums>& summed, size_t point) const override {
-    if (!wet_[point]) return {NAN, NAN, NAN, NAN};
+    if (!wet_[point % wet_.size()]) return {NAN, NAN, NAN, NAN};
     Means means;
     for (int i = 0; i < 4; ++i) means[i] = summed.Mean(summed.sums[point].value[i]);
     return means;
@@ -58,6 +59,9 @@ class PointMeans : public RunningSums<PointSums> {
                      const Summed<PointSums>& window) const override {
     std::string csv = absl::StrCat("x,y,z,distance", FlowColumns(""), FlowColumns("mean_"),
                                    FlowColumns("rms_"), FlowColumns("", "_uncertainty"));
+    for (const v1::Scalar& scalar : rig().setup.resolved.scalars()) {
+      absl::StrAppendFormat(&csv, ",%1$s,mean_%1$s,rms_%1$s,%1$s_uncertainty", scalar.name());
+    }
     for (int point = 0; point < std::ssize(wet_); ++point) {
       const Vec3 at = set_.At(point);
       absl::StrAppendFormat(&csv, "\n%.12g,%.12g,%.12g,%.12g", at.x, at.y, at.z,
@@ -66,16 +70,27 @@ class PointMeans : public RunningSums<PointSums> {
                                  FlowUncertainty(window, point)}) {
         for (const double value : values) absl::StrAppend(&csv, ",", CsvNumber(value));
       }
+      for (int i = 0; i < scalars(); ++i) {
+        const double rms =
+            rig().setup.plan.scalars[i].scale * Rms(window, ItemOf(i, point), kDensityMean);
+        for (const double value : {ScalarAt(last, i, point), ScalarAt(window, i, point), rms,
+                                   ScalarUncertainty(window, i, point)}) {
+          absl::StrAppend(&csv, ",", CsvNumber(value));
+        }
+      }
     }
     return rig().results.folder().Write(name(), csv + "\n");
   }
 
+  // Of one of an item's Means.
+  double Rms(const Summed<PointSums>& window, size_t item, int which) const {
+    const double mean = MeansOf(window, item)[which];
+    const double variance = window.Mean(window.sums[item].square[which]) - mean * mean;
+    return std::sqrt(variance < 0 ? 0 : variance);
+  }
+
   std::array<double, 4> RmsAt(const Summed<PointSums>& window, size_t point) const {
-    const Means means = MeansOf(window, point);
-    const auto rms = [&](int i) {
-      const double variance = window.Mean(window.sums[point].square[i]) - means[i] * means[i];
-      return std::sqrt(variance < 0 ? 0 : variance);
-    };
+    const auto rms = [&](int i) { return Rms(window, point, i); };
     return {Speed(0) * rms(0), Speed(1) * rms(1), Speed(2) * rms(2),
             rig().setup.plan.units.PressureChange(rms(kDensityMean))};
   }

@@ -12,15 +12,14 @@ namespace {
 // place: 6e-5 of it at worst.
 constexpr int64_t kMostBlockSamples = 1024;
 
-// Adds `weight` times the product of their factors to the products.
-void AddProducts(double weight, RunningMeans::Means& words) {
-  for (int i = 0; i < MeanWords::kProducts; ++i) {
-    words[MeanWords::kFlow + i] +=
-        weight * words[MeanWords::FirstFactor(i)] * words[MeanWords::SecondFactor(i)];
+}  // namespace
+
+void RunningMeans::AddProducts(double weight, Means& means) const {
+  for (int i = 0; i < words_.product_count(); ++i) {
+    means[words_.first_product() + i] +=
+        weight * means[words_.FirstFactor(i)] * means[words_.SecondFactor(i)];
   }
 }
-
-}  // namespace
 
 RunningMeans::RunningMeans(Device& device, const Buffer<CellId>& cells, MeanWords words)
     : device_(device), cells_(cells), words_(words), block_(device, cells.size() * words.count()) {
@@ -37,13 +36,14 @@ void RunningMeans::Restart(int64_t batch_samples) {
   batches_ = {};
 }
 
-void RunningMeans::Add(const StateView& state, const BodyForce& force) {
+void RunningMeans::Add(const StateView& state, const BodyForce& force, const StateView& scalar) {
   const int64_t in_block = samples() % counts_.block_samples() + 1;
   const size_t read_bytes = cells_.size() * (sizeof(CellId) + sizeof(Flow<float>));
   device_.Launch(AddToMeans{.items = static_cast<int64_t>(cells_.size()) / kListTile,
                             .bytes = static_cast<int64_t>(read_bytes + 2 * block_.bytes()),
                             .state = state,
                             .force = force,
+                            .scalar = scalar,
                             .cells = cells_.data(),
                             .words = words_,
                             .share = 1 / static_cast<float>(in_block),
@@ -60,10 +60,9 @@ RunningMeans::Means RunningMeans::Of(int64_t cell, std::span<const float> block)
     if (!sums_.empty()) means[word] += sums_[cell * words_.count() + word];
     means[word] /= static_cast<double>(samples());
   }
-  if (!words_.products) return means;
   AddProducts(-1, means);
-  for (int axis = 0; axis < 3; ++axis) {
-    means[MeanWords::kFlow + axis] = std::max(means[MeanWords::kFlow + axis], 0.);
+  for (int i = 0; i < std::min(3, words_.product_count()); ++i) {
+    means[words_.first_product() + i] = std::max(means[words_.first_product() + i], 0.);
   }
   return means;
 }
@@ -77,7 +76,7 @@ RunningMeans::Means RunningMeans::SumsOf(int64_t cell, std::span<const float> bl
     sums[word] =
         (IsMean(word) ? count : 1) * block[PlaceInTiles(cell, words_.count()) + word * kListTile];
   }
-  if (words_.products) AddProducts(1 / count, sums);
+  AddProducts(1 / count, sums);
   return sums;
 }
 

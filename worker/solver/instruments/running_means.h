@@ -28,7 +28,7 @@ class RunningMeans {
   // Forgets all samples. Unless `batch_samples` is 0, it will keep batches of about that many.
   void Restart(int64_t batch_samples = 0);
   // It waits for the device once in a block.
-  void Add(const StateView& state, const BodyForce& force);
+  void Add(const StateView& state, const BodyForce& force, const StateView& scalar = {});
 
   MeanWords words() const { return words_; }
   int64_t samples() const { return counts_.samples(); }
@@ -51,9 +51,14 @@ class RunningMeans {
  private:
   // The products have none.
   size_t PlaceOfBatches(size_t cell, int word) const {
-    return cell * MeanWords{.speed = words_.speed}.count() + std::min(word, MeanWords::kFlow);
+    return cell * (words_.count() - words_.product_count()) +
+           std::min(word, words_.first_product());
   }
-  bool IsMean(int word) const { return word < MeanWords::kFlow || word == words_.speed_word(); }
+  bool IsMean(int word) const {
+    return word < words_.first_product() || word == words_.speed_word();
+  }
+  // Adds `weight` times the product of their factors to the products.
+  void AddProducts(double weight, Means& means) const;
   // Of the values and of their plain products, in a block of `samples`.
   Means SumsOf(int64_t cell, std::span<const float> block, int64_t samples) const;
   void AllocateSums();

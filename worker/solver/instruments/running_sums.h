@@ -29,7 +29,7 @@ struct Summed {
 
 // An instrument that adds to an array on the device all through the averaging window. Each item has
 // `kMeans` means with an uncertainty: a vector's three components, the excess density, and any
-// more.
+// more. The sums and the items are there again for each scalar, with its value for the density.
 template <class Sum, int kMeans = 4>
 class RunningSums : public Instrument {
  public:
@@ -37,13 +37,13 @@ class RunningSums : public Instrument {
 
   void Launch() override {
     if (window_.count() == 1) batch_samples_ = window_.BatchSamples();
-    for (const Level& level : rig_.nest.levels()) AddTo(level, sums_.data());
+    AddAll(sums_);
     if (window_.count() % batch_samples_ == 0) EndBatch();
   }
 
   absl::Status WriteResults(Ending ending) override {
     const Buffer<Sum> now(rig_.device, sums_.size());
-    for (const Level& level : rig_.nest.levels()) AddTo(level, now.data());
+    AddAll(now);
     const v1::Statistic level = window_.PressureLevel();
     const Summed<Sum> last = {Copy(now), 1, level.last()};
     if (ending == Ending::kSteady) return Write(last, last);
@@ -60,7 +60,7 @@ class RunningSums : public Instrument {
     const int64_t batches = window_.count() / batch_samples_;
     if (ending != Ending::kEndTime || batches < BatchMeans::kFewest) return;
     DriftTest test(batches, watched_.floor);
-    for (const auto& item : batches_) {
+    for (const auto& item : std::span(batches_).first(items_)) {
       for (int axis = 0; axis < 3; ++axis) test.Add(item[axis]);
     }
     test.Warn(watched_.name + " in " + name_, summary);
@@ -107,8 +107,9 @@ class RunningSums : public Instrument {
         name_(name),
         watched_(std::move(watched)),
         window_(rig, name, settings),
-        sums_(rig.device, size),
-        batches_(items) {}
+        items_(items),
+        sums_(rig.device, size * (1 + scalars())),
+        batches_(items * (1 + scalars())) {}
 
   const Rig& rig() const { return rig_; }
   // The name that it was given, which is that of its file.
@@ -133,6 +134,18 @@ class RunningSums : public Instrument {
     return axis < plan.lattice.dimensions ? plan.units.velocity() : 0;
   }
 
+  int scalars() const { return rig_.setup.resolved.scalars_size(); }
+  // An item's copy for a scalar, and the scalar's mean in that.
+  size_t ItemOf(int scalar, size_t item) const { return (1 + scalar) * items_ + item; }
+  double ScalarAt(const Summed<Sum>& summed, int scalar, size_t item) const {
+    return rig_.setup.plan.scalars[scalar].FromLattice(
+        MeansOf(summed, ItemOf(scalar, item))[kDensityMean]);
+  }
+  double ScalarUncertainty(const Summed<Sum>& window, int scalar, size_t item,
+                           int mean = kDensityMean) const {
+    return rig_.setup.plan.scalars[scalar].scale * Uncertainty(window, ItemOf(scalar, item), mean);
+  }
+
   // The columns of a table, each after a comma: velocity_x to pressure, with a prefix and a suffix.
   static std::string FlowColumns(const char* prefix, const char* suffix = "") {
     return absl::StrFormat(
@@ -150,8 +163,8 @@ class RunningSums : public Instrument {
   }
 
  private:
-  // Launches the kernel that adds a level's flow to `sums`.
-  virtual void AddTo(const Level& level, Sum* sums) const = 0;
+  // Launches the kernel that adds a level's flow to `sums`, or a scalar unless that is -1.
+  virtual void AddTo(const Level& level, int scalar, Sum* sums) const = 0;
   // In lattice units.
   virtual Means MeansOf(const Summed<Sum>& summed, size_t item) const = 0;
   virtual absl::Status Write(const Summed<Sum>& last, const Summed<Sum>& window) const = 0;
@@ -160,6 +173,13 @@ class RunningSums : public Instrument {
     std::vector<Sum> values(buffer.size());
     buffer.Download(values);
     return values;
+  }
+
+  void AddAll(const Buffer<Sum>& sums) const {
+    for (int scalar = -1; scalar < scalars(); ++scalar) {
+      Sum* own = sums.data() + (1 + scalar) * (sums.size() / (1 + scalars()));
+      for (const Level& level : rig_.nest.levels()) AddTo(level, scalar, own);
+    }
   }
 
   void EndBatch() {
@@ -177,6 +197,7 @@ class RunningSums : public Instrument {
   std::string name_;
   Watched watched_;
   AveragingWindow window_;
+  size_t items_;
   Buffer<Sum> sums_;
   int64_t batch_samples_ = 1;
   std::vector<std::array<BatchMeans, kMeans>> batches_;

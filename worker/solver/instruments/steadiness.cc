@@ -84,27 +84,44 @@ class Steadiness : public Instrument {
     std::vector<double> change(1);
     CUMULO_RETURN_IF_ERROR(reader.ReadValues("steadiness_change", change));
     change_ = change[0];
-    earlier_.resize(count_);
+    earlier_.resize(count_ * (1 + rig_.setup.plan.scalars.size()));
     return reader.ReadValues(kSection, earlier_);
   }
 
  private:
-  void Check() {
+  // The flow in all cells, and then the same with each scalar.
+  std::vector<Flow<float>> Read() {
     std::vector<Flow<float>> now;
-    for (const Level& level : rig_.nest.levels()) {
-      const Buffer<CellId>& cells = cells_[level.number()];
-      rig_.device.Launch(level.Read(cells, cells.size(), flows_));
-      now.resize(now.size() + cells.size());
-      flows_.Download(std::span(now).last(cells.size()));
+    for (int scalar = -1; scalar < std::ssize(rig_.setup.plan.scalars); ++scalar) {
+      for (const Level& level : rig_.nest.levels()) {
+        const Buffer<CellId>& cells = cells_[level.number()];
+        ReadFlow read = level.Read(cells, cells.size(), flows_);
+        read.scalar = level.scalar_state(scalar);
+        rig_.device.Launch(read);
+        now.resize(now.size() + cells.size());
+        flows_.Download(std::span(now).last(cells.size()));
+      }
     }
-    double change = 0;
-    double size = 0;
-    for (size_t i = 0; i < earlier_.size(); ++i) {
-      const Vec3 difference = VelocityOf(now[i]) - VelocityOf(earlier_[i]);
-      change += Dot(difference, difference);
-      size += Dot(VelocityOf(now[i]), VelocityOf(now[i]));
+    return now;
+  }
+
+  void Check() {
+    std::vector<Flow<float>> now = Read();
+    if (!earlier_.empty()) change_ = 0;
+    for (size_t first = 0; first < earlier_.size(); first += count_) {
+      // A scalar counts from its usual value at the start.
+      const auto value = [&](const Flow<float>& flow) {
+        return first == 0 ? VelocityOf(flow) : Vec3{flow.excess_density};
+      };
+      double change = 0;
+      double size = 0;
+      for (size_t i = first; i < first + count_; ++i) {
+        const Vec3 difference = value(now[i]) - value(earlier_[i]);
+        change += Dot(difference, difference);
+        size += Dot(value(now[i]), value(now[i]));
+      }
+      if (change > 0) change_ = std::max(change_, std::sqrt(change / size));
     }
-    if (!earlier_.empty()) change_ = change == 0 ? 0 : std::sqrt(change / size);
     earlier_ = std::move(now);
   }
 

@@ -3,10 +3,12 @@
 #include <absl/strings/str_cat.h>
 
 #include "common/case/point_sets.h"
+#include "common/case/scalars.h"
 #include "worker/grid/law_cells.h"
 #include "worker/kernels/kernel.h"
 #include "worker/output/poly_data.h"
 #include "worker/solver/instruments/running_sums.h"
+#include "worker/solver/instruments/site_contacts.h"
 
 namespace cumulo {
 namespace {
@@ -43,13 +45,33 @@ class SurfaceWriter : public RunningSums<WallSums, 5> {
         first_(rig.device, map.stencils.first),
         cells_(rig.device, map.stencils.cells) {
     for (const WallSite& site : map.sites) has_sites_[site.level] = true;
+    for (int level = 0; scalars() > 0 && level <= rig.setup.finest(); ++level) {
+      const Stencils<WeightedCell> shares = FindSiteContacts(rig.setup, map, level);
+      contacts_.push_back({Buffer(rig.device, shares.first), Buffer(rig.device, shares.cells)});
+      for (size_t site = 0; site < shares.size(); ++site)
+        touched_[site] = touched_[site] || !shares.IsEmpty(site);
+    }
   }
 
  private:
   static constexpr int kShearSize = 4;
 
-  void AddTo(const Level& level, WallSums* sums) const override {
+  struct SiteContacts {
+    Buffer<int> first;
+    Buffer<WeightedCell> shares;
+  };
+
+  void AddTo(const Level& level, int scalar, WallSums* sums) const override {
     if (!has_sites_[level.number()]) return;
+    if (scalar >= 0) {
+      const auto& [first, shares] = contacts_[level.number()];
+      return rig().device.Launch(SumContacts{.items = static_cast<int64_t>(sites_.size()),
+                                             .bytes = static_cast<int64_t>(2 * shares.bytes()),
+                                             .first = first.data(),
+                                             .shares = shares.data(),
+                                             .readings = level.scalars().readings(scalar),
+                                             .sums = sums});
+    }
     rig().device.Launch(SumWallSites{
         .items = static_cast<int64_t>(sites_.size()),
         .bytes = static_cast<int64_t>(cells_.bytes() + 4 * sites_.size() * sizeof(WallSums)),
@@ -108,6 +130,31 @@ class SurfaceWriter : public RunningSums<WallSums, 5> {
       return std::sqrt(MeansOf(summed, site)[kShearSize]) / 2 /
              rig().setup.levels[map_.sites[site].level].plan.viscosity;
     });
+    for (int i = 0; i < scalars(); ++i) AddScalar(prefix, i, summed, arrays);
+  }
+
+  // Fluxes are out of the fluid.
+  void AddScalar(const std::string& prefix, int scalar, const Summed<WallSums>& summed,
+                 std::vector<FacetArray>& arrays) const {
+    const v1::Case& spec = rig().setup.resolved;
+    const std::string& name = spec.scalars(scalar).name();
+    const auto add = [&](const std::string& array, const auto& value) {
+      arrays.push_back(
+          Spread(array, 1, [&](int site, int) { return touched_[site] ? value(site) : NAN; }));
+    };
+    const auto flux = [&](int site) {
+      return -rig().setup.plan.scalars[scalar].scale * Speed(0) *
+             MeansOf(summed, ItemOf(scalar, site))[kShearSize];
+    };
+    add(prefix + name, [&](int site) { return ScalarAt(summed, scalar, site); });
+    add(prefix + name + "_flux", flux);
+    if (scalar == HeatScalar(spec) && spec.fluid().has_specific_heat()) {
+      add(prefix + "heat_flux", [&](int site) { return HeatCapacity(spec.fluid()) * flux(site); });
+    }
+    if (!summed.half_width) return;
+    add(name + "_uncertainty", [&](int site) { return ScalarUncertainty(summed, scalar, site); });
+    add(name + "_flux_uncertainty",
+        [&](int site) { return Speed(0) * ScalarUncertainty(summed, scalar, site, kShearSize); });
   }
 
   void AddOscillation(const Summed<WallSums>& window, std::vector<FacetArray>& arrays) const {
@@ -157,6 +204,9 @@ class SurfaceWriter : public RunningSums<WallSums, 5> {
   Buffer<WallSite> sites_;
   Buffer<int> first_;
   Buffer<WeightedCell> cells_;
+  // By level; and by site, whether it has any.
+  std::vector<SiteContacts> contacts_;
+  std::vector<bool> touched_ = std::vector<bool>(map_.sites.size());
 };
 
 }  // namespace

@@ -139,7 +139,7 @@ class WallUnits : public Instrument {
     const Vec3 velocity = Vec3{means[1], means[2], means[3]} - wall / plan.units.velocity();
     double square = std::pow(Norm(velocity - Dot(velocity, normal) * normal), 2);
     for (int i = 0; i < MeanWords::kProducts; ++i) {
-      const int a = MeanWords::FirstFactor(i) - 1, b = MeanWords::SecondFactor(i) - 1;
+      const int a = MeanWords{}.FirstFactor(i) - 1, b = MeanWords{}.SecondFactor(i) - 1;
       const double across = normal[a] * normal[b];
       square += means[MeanWords::kFlow + i] * (a == b ? 1 - across : -2 * across);
     }
