@@ -33,6 +33,12 @@ inline constexpr int kMostOverlappingZones = 16;
 inline constexpr size_t kMostStreetPoints = 1000;
 inline constexpr int kMostStreetSites = 10'000;
 
+// Each takes a launch of its own.
+inline constexpr size_t kMostParticleGroups = 100;
+// In all groups, over a whole run.
+inline constexpr int kMostParticles = 200'000'000;
+inline constexpr int kMostStepsBetweenMoves = 1000;
+
 // In bytes: the name of a case, body or probe; a parameter's; any other text, such as a path.
 inline constexpr size_t kLongestName = 256;
 inline constexpr size_t kLongestParameterName = 64;

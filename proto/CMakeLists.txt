@@ -28,7 +28,7 @@ endfunction()
 
 set(api ROOT ${CMAKE_CURRENT_SOURCE_DIR} FOLDER cumulo/v1)
 
-compile_protos(messages ${api} NAMES boundary case forcing job output refinement sample shape summary)
+compile_protos(messages ${api} NAMES boundary case forcing job output particles refinement sample shape summary)
 cumulo_library(proto SOURCES ${messages} PUBLIC protobuf::libprotobuf)
 target_include_directories(cumulo_proto SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/generated)
 

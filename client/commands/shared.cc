@@ -167,6 +167,9 @@ void PointToResults(const v1::Job& job, const std::filesystem::path& folder) {
   add("flow.png", "a picture of the flow");
   add("fields.pvd", "the flow, for ParaView");
   add(job.summary().levels_size() > 1 ? "mean.vtm" : "mean.vti", "its means");
+  for (const v1::ParticleGroup& group : job.case_().particles()) {
+    add("particles/" + group.name() + ".pvd", "particles, for ParaView");
+  }
   if (!job.case_().bodies().empty()) add("forces.csv", "the forces over time");
   table.Add({"  " + (folder / "summary.json").string(), "every number"});
   std::cerr << "\nResults:\n" + table.ToString();

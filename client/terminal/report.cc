@@ -180,12 +180,43 @@ std::string Probes(const v1::Job& job) {
   return table.ToString() + Remainder(given.size(), "probes");
 }
 
+void AddEnds(const std::string& fate,
+             const google::protobuf::Map<std::string, v1::ParticleEnd>& ends, Table& table) {
+  std::vector<std::pair<int64_t, std::string>> largest;
+  for (const auto& [name, end] : ends) largest.emplace_back(-end.count(), name);
+  std::ranges::sort(largest);
+  largest.resize(std::min<size_t>(largest.size(), kMostShown));
+  for (const auto& [rank, name] : largest) {
+    const v1::ParticleEnd& end = ends.at(name);
+    table.Add({absl::StrFormat("  %s %s", fate, name), FormatCount(end.count()),
+               Number(end.residence_time().mean()), Number(end.residence_time().median())});
+  }
+}
+
+std::string Particles(const v1::Job& job) {
+  const auto& given = job.case_().particles();
+  Table table(1);
+  for (int i = 0; i < given.size() && i < kMostShown; ++i) {
+    const auto found = job.summary().particles().find(given[i].name());
+    if (found == job.summary().particles().end()) return "";
+    const v1::ParticleSummary& group = found->second;
+    table.Add({});
+    table.Add({given[i].name(), "particles", "mean time (s)", "median (s)"});
+    table.Add({"  released", FormatCount(group.released())});
+    table.Add({"  inside", FormatCount(group.inside())});
+    AddEnds("deposited on", group.deposited_on(), table);
+    AddEnds("gone through", group.gone_through(), table);
+  }
+  return table.ToString() + Remainder(given.size(), "groups of particles");
+}
+
 }  // namespace
 
 std::string DescribeJob(const v1::Job& job) {
   // The numbers of a failed job would pass for results.
   if (job.summary().state() == v1::Summary::FAILED) return Overview(job);
-  return Overview(job) + Bodies(job) + Zones(job) + HeldFlow(job.summary()) + Probes(job);
+  return Overview(job) + Bodies(job) + Zones(job) + HeldFlow(job.summary()) + Probes(job) +
+         Particles(job);
 }
 
 std::string DescribeState(const v1::Job& job) {

@@ -7,6 +7,7 @@ cumulo_library(case
     check_forcing.cc
     check_gauges.cc
     check_output.cc
+    check_particles.cc
     check_solver.cc
     check_limits.cc
     csv.cc
@@ -16,6 +17,7 @@ cumulo_library(case
     frame.cc
     modulation.cc
     override.cc
+    particle_groups.cc
     point_sets.cc
     reader.cc
     refinement.cc

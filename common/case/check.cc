@@ -16,6 +16,7 @@
 #include "common/case/check_gauges.h"
 #include "common/case/check_limits.h"
 #include "common/case/check_output.h"
+#include "common/case/check_particles.h"
 #include "common/case/check_solver.h"
 #include "common/case/faces.h"
 #include "common/case/refinement.h"
@@ -287,6 +288,7 @@ absl::Status CheckSettings(const v1::Case& spec) {
   CUMULO_RETURN_IF_ERROR(CheckRefinement(spec));
   CUMULO_RETURN_IF_ERROR(CheckSolver(spec));
   CUMULO_RETURN_IF_ERROR(CheckForcing(spec));
+  CUMULO_RETURN_IF_ERROR(CheckParticles(spec));
   return CheckGauges(spec);
 }
 

@@ -1,8 +1,6 @@
 #include "common/case/check_output.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_format.h>
 
 #include <algorithm>
 
@@ -13,7 +11,6 @@
 namespace cumulo {
 namespace {
 
-constexpr size_t kLongestName = 64;
 constexpr int kMostSeries = 100;
 constexpr int kMostPercentiles = 20;
 constexpr int kMostPhases = 360;
@@ -42,15 +39,7 @@ class OutputRules : Rules {
 
   template <class Box>
   void CheckRegion(const Box& box, const std::string& field) {
-    Vector(box.min().size(), field + ".min");
-    Vector(box.max().size(), field + ".max");
-    for (int axis = 0; fault_.ok() && axis < dimensions_; ++axis) {
-      Require(box.max(axis) >= box.min(axis), field + ".max",
-              absl::StrCat("must not be below min along ", kAxisNames[axis]));
-      // It may reach beyond the domain, but not miss it.
-      if (box.min(axis) > spec_.domain().min(axis)) InDomain(box.min(axis), axis, field + ".min");
-      if (box.max(axis) < spec_.domain().max(axis)) InDomain(box.max(axis), axis, field + ".max");
-    }
+    Region(box.min(), box.max(), field);
   }
 
   template <class Message>
@@ -93,14 +82,7 @@ class OutputRules : Rules {
     std::set<std::string> names;
     for (int i = 0; i < list.size(); ++i) {
       const std::string item = ItemPath(field, i);
-      const std::string& name = list[i].name();
-      // Some file systems ignore letter case.
-      Name(absl::AsciiStrToLower(name), names, item);
-      const auto is_plain = [](char c) { return absl::ascii_isalnum(c) || c == '_' || c == '-'; };
-      Require(name.size() <= kLongestName && name[0] != '-' && std::ranges::all_of(name, is_plain),
-              item + ".name",
-              absl::StrFormat("%s names a file; use up to %d letters, digits, _ and inner -",
-                              QuotedExcerpt(name), kLongestName));
+      FileName(list[i].name(), names, item);
       CheckPlace(list[i], item);
       CheckSeries(list[i], item);
     }

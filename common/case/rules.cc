@@ -3,6 +3,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
+#include <absl/strings/ascii.h>
 #include <cmath>
 
 #include "common/case/faces.h"
@@ -97,6 +98,29 @@ void Rules::InDomain(double at, int axis, const std::string& field) {
       at >= min - slack && at <= max + slack, field,
       absl::StrFormat("is outside the domain: %s is %s, not between %s and %s", kAxisNames[axis],
                       ShortestText(at), ShortestText(min), ShortestText(max)));
+}
+
+void Rules::Region(const Numbers& min, const Numbers& max, const std::string& field) {
+  Vector(min.size(), field + ".min");
+  Vector(max.size(), field + ".max");
+  for (int axis = 0; fault_.ok() && axis < dimensions_; ++axis) {
+    Require(max[axis] >= min[axis], field + ".max",
+            absl::StrCat("must not be below min along ", kAxisNames[axis]));
+    if (min[axis] > spec_.domain().min(axis)) InDomain(min[axis], axis, field + ".min");
+    if (max[axis] < spec_.domain().max(axis)) InDomain(max[axis], axis, field + ".max");
+  }
+}
+
+void Rules::FileName(const std::string& name, std::set<std::string>& taken,
+                     const std::string& owner) {
+  constexpr size_t kLongest = 64;
+  // Some file systems ignore letter case.
+  Name(absl::AsciiStrToLower(name), taken, owner);
+  const auto is_plain = [](char c) { return absl::ascii_isalnum(c) || c == '_' || c == '-'; };
+  Require(name.size() <= kLongest && name[0] != '-' && std::ranges::all_of(name, is_plain),
+          owner + ".name",
+          absl::StrFormat("%s names a file; use up to %d letters, digits, _ and inner -",
+                          QuotedExcerpt(name), kLongest));
 }
 
 }  // namespace cumulo

@@ -39,6 +39,10 @@ class Rules {
   void Name(const std::string& name, std::set<std::string>& taken, const std::string& owner);
   // A coordinate in the domain, which must be checked already.
   void InDomain(double at, int axis, const std::string& field);
+  // A box that may be flat, and may reach beyond the domain, but not miss it.
+  void Region(const Numbers& min, const Numbers& max, const std::string& field);
+  // A Name that a file takes as it is.
+  void FileName(const std::string& name, std::set<std::string>& taken, const std::string& owner);
   static std::string CommaAdvice(int size, int most);
 
   template <class Shape>

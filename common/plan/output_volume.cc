@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "common/plan/output_plan.h"
+#include "common/plan/particle_plan.h"
 
 namespace cumulo {
 namespace {
@@ -30,9 +31,21 @@ double CellsOf(const Cutout& cutout, const Lattice& lattice, const FinerCells& f
   return static_cast<double>(ViewOf(cutout, lattice).box.cells()) + (finer ? finer(cutout) : 0);
 }
 
+double CountFiles(double every, double end, int64_t steps) {
+  return std::clamp(std::ceil(end / every - 1e-9), 1., static_cast<double>(steps));
+}
+
+Volume VolumeOfParticles(const v1::Case& spec, int64_t steps) {
+  const v1::ParticleOutput& output = spec.output().particles();
+  if (output.has_none()) return {};
+  const double times =
+      output.has_every() ? CountFiles(output.every(), spec.time().end(), steps) : 1;
+  return {times * spec.particles_size(),
+          CountParticles(spec) * (times * kParticleFileBytes + kParticleRowBytes)};
+}
+
 Volume VolumeOf(const SeriesPlan& series, double end, int64_t steps, const FileBytes& bytes) {
-  const double files =
-      std::clamp(std::ceil(end / series.every - 1e-9), 1., static_cast<double>(steps));
+  const double files = CountFiles(series.every, end, steps);
   int words = 0;
   for (const v1::Quantity quantity : series.quantities) words += ComponentsOf(quantity);
   return {files, files * bytes(series.cutout, words)};
@@ -40,9 +53,10 @@ Volume VolumeOf(const SeriesPlan& series, double end, int64_t steps, const FileB
 
 absl::StatusOr<double> SeriesBytes(const v1::Case& spec, const Lattice& lattice, int64_t steps,
                                    const FileBytes& bytes) {
-  Volume total;
-  Volume worst;
-  std::string setting;
+  Volume total = VolumeOfParticles(spec, steps);
+  const bool particles_repeat = spec.output().particles().has_every();
+  Volume worst = particles_repeat ? total : Volume{};
+  std::string setting = particles_repeat ? "output.particles" : "";
   for (const SeriesPlan& series : ListSeries(spec, lattice)) {
     const Volume volume = VolumeOf(series, spec.time().end(), steps, bytes);
     total.files += volume.files;

@@ -11,6 +11,7 @@
 #include "common/case/wind_tunnel.h"
 #include "common/plan/expected_speed.h"
 #include "common/plan/output_volume.h"
+#include "common/plan/particle_plan.h"
 #include "common/plan/scheme.h"
 
 namespace cumulo {
@@ -59,7 +60,8 @@ absl::StatusOr<Timing> ChooseTiming(const v1::Case& spec, const Lattice& lattice
                    (MostViscosity(spec.solver()) * cell * FinestCellSize(spec)));
   Timing timing = {.seconds = spec.time().end()};
   CUMULO_ASSIGN_OR_RETURN(const int64_t steps, CountSteps(timing.seconds, 1 / steps_a_second));
-  timing.steps = RoundSteps(steps);
+  const bool only_particles_move = speed == 0 && !spec.particles().empty();
+  timing.steps = RoundSteps(only_particles_move ? std::max(steps, kFewestParticleSteps) : steps);
   const double time_step = timing.seconds / static_cast<double>(timing.steps);
   timing.expected_speed = speed > 0 ? speed * time_step / cell : mach * kSoundSpeed;
   timing.ramp_steps = RampSteps(spec, lattice, timing.steps);
@@ -139,6 +141,7 @@ absl::StatusOr<Plan> MakePlan(const v1::Case& given, const GeometryHints& hints,
   CUMULO_ASSIGN_OR_RETURN(plan.steps, CountSteps(spec.time().end(), plan.units.time));
   ChooseScheme(spec, plan);
   CountFinerCells(spec, plan);
+  CUMULO_RETURN_IF_ERROR(CheckParticleCount(spec));
   CUMULO_ASSIGN_OR_RETURN(plan.output_bytes,
                           OutputBytes(spec, plan.lattice, plan.steps, hints.finer_cells));
   AddWarnings(spec, plan);

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "common/plan/memory.h"
+#include "common/plan/particle_plan.h"
 #include "common/plan/plan.h"
 
 namespace cumulo {
@@ -47,7 +48,7 @@ absl::StatusOr<Need> NeedOf(const v1::Case& spec, const v1::JobOptions& options)
   need.set_cell_size(plan.lattice.cell_size);
   need.set_dimensions(plan.lattice.dimensions);
   if (options.check_only()) return need;
-  const double bytes = std::min(DeviceBytes(plan), 1e18);
+  const double bytes = std::min(DeviceBytes(plan) + ParticleBytes(spec), 1e18);
   need.set_device(options.device());
   need.set_ample_bytes(static_cast<int64_t>(bytes));
   need.set_least_bytes(static_cast<int64_t>(spec.bodies().empty() ? bytes : kLeastShare * bytes));

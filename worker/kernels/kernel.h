@@ -20,6 +20,8 @@
 #include "worker/kernels/measure/roughness.h"
 #include "worker/kernels/measure/sections.h"
 #include "worker/kernels/measure/wall_sites.h"
+#include "worker/kernels/particles/move.h"
+#include "worker/kernels/particles/release.h"
 #include "worker/kernels/seam/fill_cells.h"
 #include "worker/kernels/seam/mass.h"
 #include "worker/kernels/start/pressure.h"
@@ -38,13 +40,13 @@ namespace cumulo {
 // The sweep and the two kernels of the cut links are compiled for each precision, and the sweep
 // alone has a loop of its own for each back end. The rest read any state through lattice/storage.h.
 struct Kernel
-    : std::variant<Sweep, GatherLinks, ApplyLinks, BounceWalls, DriveInlets, AbsorbWaves,
-                   SumMonitors, SampleProbes, ReadFlow, WriteFlow, CopyState, SetClock,
-                   ReadQuantity, AddToMeans, AddToHistograms, MapCells, MarkCells, FindAcceleration,
-                   AddStress, PosePressure, TurnSearch, ApplyLaplacian, UpdateResidual, SumSections,
-                   SumPoints, SumLayers, SumWallSites, FindGradients, SumRoughness, Accelerate,
-                   AddStartAcceleration, ControlFlow, PushZones, DriveVehicles, FillCells,
-                   WeighLevels, ReturnMass> {
+    : std::variant<ReleaseParticles, MoveParticles, Sweep, GatherLinks, ApplyLinks, BounceWalls,
+                   DriveInlets, AbsorbWaves, SumMonitors, SampleProbes, ReadFlow, WriteFlow,
+                   CopyState, SetClock, ReadQuantity, AddToMeans, AddToHistograms, MapCells,
+                   MarkCells, FindAcceleration, AddStress, PosePressure, TurnSearch, ApplyLaplacian,
+                   UpdateResidual, SumSections, SumPoints, SumLayers, SumWallSites, FindGradients,
+                   SumRoughness, Accelerate, AddStartAcceleration, ControlFlow, PushZones,
+                   DriveVehicles, FillCells, WeighLevels, ReturnMass> {
   using variant::variant;
 
   template <class F>

@@ -33,9 +33,20 @@ absl::Status FieldSeries::Add(double time, std::vector<Image> blocks) {
   times_.push_back(time);
   const char* extension = blocks[0].hidden.empty() ? ".vti" : ".vtm";
   return WriteBlocksLater(std::move(blocks), folder_, StemOf(name_, times_.size() - 1),
-                          [&folder = folder_, name = name_, times = times_, extension] {
-                            return folder.Write(name + ".pvd", Index(name, times, extension));
-                          });
+                          Indexer(extension));
+}
+
+absl::Status FieldSeries::Add(double time, const char* extension, size_t held_bytes,
+                              std::function<absl::Status(const std::filesystem::path&)> write) {
+  times_.push_back(time);
+  return folder_.WriteLater(StemOf(name_, times_.size() - 1) + extension, held_bytes,
+                            std::move(write), Indexer(extension));
+}
+
+std::function<absl::Status()> FieldSeries::Indexer(const char* extension) const {
+  return [&folder = folder_, name = name_, times = times_, extension] {
+    return folder.Write(name + ".pvd", Index(name, times, extension));
+  };
 }
 
 }  // namespace cumulo

@@ -17,12 +17,20 @@ class FieldSeries {
 
   // Starts to write a field on another thread.
   absl::Status Add(double time, std::vector<Image> blocks);
+  // Likewise for a file of another kind, as in ResultFolder::WriteLater.
+  absl::Status Add(double time, const char* extension, size_t held_bytes,
+                   std::function<absl::Status(const std::filesystem::path&)> write);
+
+  const std::string& name() const { return name_; }
+  bool Reaches(double time) const { return !times_.empty() && times_.back() >= time; }
 
   // Of the fields so far. A resumed run starts with those of the run before.
   const std::vector<double>& times() const { return times_; }
   void Resume(std::vector<double> times) { times_ = std::move(times); }
 
  private:
+  // What writes the index as it is now.
+  std::function<absl::Status()> Indexer(const char* extension) const;
   ResultFolder& folder_;
   std::string name_;
   std::vector<double> times_;

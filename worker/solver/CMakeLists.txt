@@ -46,6 +46,12 @@ cumulo_library(solver
     nest.cc
     nest_state.cc
     mapped_file.cc
+    particles/census.cc
+    particles/particle_files.cc
+    particles/particle_tables.cc
+    particles/particle_tracker.cc
+    particles/swarm.cc
+    particles/terrain_tables.cc
     resolve.cc
     resume.cc
     sampler.cc

@@ -8,6 +8,7 @@
 #include "common/case/refinement.h"
 #include "common/plan/memory.h"
 #include "common/plan/output_volume.h"
+#include "common/plan/particle_plan.h"
 #include "worker/solver/blocks.h"
 
 namespace cumulo {
@@ -20,8 +21,9 @@ constexpr double kSpareBytes = 64e6;
 struct Demand {
   double cells = 0;
   double bytes = 0;
-  // A part of those.
+  // Parts of those.
   double means_bytes = 0;
+  double particle_bytes = 0;
 };
 
 double NumberedBytes(const Plan& plan) {
@@ -31,6 +33,13 @@ double NumberedBytes(const Plan& plan) {
 absl::Status CheckBytes(const Lattice& lattice, const Demand& demand, double room,
                         const std::string& holder) {
   if (demand.bytes <= room) return absl::OkStatus();
+  if (demand.particle_bytes > std::max(room, demand.bytes) / 2) {
+    return OutOfMemory(absl::StrFormat("the run needs %.3g GB, %.3g GB of it for particles, and %s "
+                                       "has room for %.3g GB; release fewer",
+                                       demand.bytes / 1e9, demand.particle_bytes / 1e9, holder,
+                                       std::max(room, 0.) / 1e9),
+                       static_cast<int64_t>(demand.bytes + kSpareBytes));
+  }
   const std::string advice =
       demand.means_bytes == 0
           ? ""
@@ -73,6 +82,8 @@ Demand DemandOfGrids(const v1::Case& spec, const Plan& plan, const Territories& 
                     ForcingBytes(spec, grid.lattice(), grid.fluid_cells());
   }
   demand.means_bytes = MeansBytes(spec, plan.lattice, owned, CountFinerCells(spec, territories));
+  demand.particle_bytes = ParticleBytes(spec);
+  demand.bytes += demand.particle_bytes;
   // Two batches of samples, and the parts in which a field crosses the bus.
   demand.bytes += demand.means_bytes + 0x1p18 + 1.25 * std::min<double>(owned, 0x1p24);
   return demand;
@@ -80,6 +91,7 @@ Demand DemandOfGrids(const v1::Case& spec, const Plan& plan, const Territories& 
 
 Demand DemandOf(const v1::Case& spec, const Setup& setup) {
   Demand demand = DemandOfGrids(spec, setup.plan, setup.territories, setup.levels);
+  demand.bytes += static_cast<double>(setup.particles.bytes());
   for (const LevelSetup& level : setup.levels) {
     demand.bytes += static_cast<double>(level.links.bytes() + level.from_coarser.bytes() +
                                         level.from_finer.bytes());

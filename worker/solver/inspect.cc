@@ -3,6 +3,7 @@
 #include "common/case/case_file.h"
 #include "common/plan/memory.h"
 #include "common/plan/output_volume.h"
+#include "common/plan/particle_plan.h"
 #include "worker/output/flow_picture.h"
 #include "worker/output/result_folder.h"
 #include "worker/solver/capacity.h"
@@ -50,9 +51,10 @@ absl::StatusOr<v1::Summary> Estimate(const Device& device, const Job& job,
   CUMULO_ASSIGN_OR_RETURN(const Plan plan, MakePlan(spec));
   v1::Summary summary = DescribePlan(device, spec, plan);
   summary.set_steps(plan.steps);
-  summary.set_device_bytes(static_cast<int64_t>(
-      DeviceBytes(plan) + ForcingBytes(spec, plan.lattice, plan.lattice.cells()) +
-      MeansBytes(spec, plan.lattice, plan.lattice.cells())));
+  summary.set_device_bytes(
+      static_cast<int64_t>(DeviceBytes(plan) + ParticleBytes(spec) +
+                           ForcingBytes(spec, plan.lattice, plan.lattice.cells()) +
+                           MeansBytes(spec, plan.lattice, plan.lattice.cells())));
   *summary.add_warnings() = MakeWarning("too_large", std::string(too_large.message()));
   return summary;
 }

@@ -1,6 +1,7 @@
 #include "worker/solver/resolve.h"
 
 #include "common/plan/output_plan.h"
+#include "common/plan/particle_plan.h"
 
 namespace cumulo {
 namespace {
@@ -67,6 +68,7 @@ v1::Case Resolve(v1::Case spec, const Plan& plan, const Outline& outline) {
 
   *spec.mutable_output() = WithDefaults(spec.output());
 
+  ResolveParticles(spec, plan);
   *spec.mutable_solver() = plan.solver;
   return spec;
 }

@@ -116,6 +116,7 @@ absl::Status AddUnrefined(const Device& device, v1::Case spec, const InputFiles&
   spec.clear_refinement();
   spec.clear_zones();
   spec.clear_probes();
+  spec.clear_particles();
   spec.clear_sections();
   spec.clear_output();
   absl::StatusOr<Setup> unrefined =
@@ -232,6 +233,7 @@ absl::StatusOr<Setup> MakeSetup(const Device& device, const v1::Case& given,
   const std::vector<Port> ports = FindPorts(layout, setup.surfaces);
   CUMULO_RETURN_IF_ERROR(ChooseTimeStep(spec, files, layout, ports, options, setup));
   CUMULO_RETURN_IF_ERROR(AddLevels(spec, ports, std::move(gauges), layout, setup));
+  CUMULO_RETURN_IF_ERROR(AddParticleTables(spec, layout, setup));
   const absl::Status room = CheckCapacity(device, spec, setup);
   if (options.needs_room) CUMULO_RETURN_IF_ERROR(room);
   if (room.ok()) CUMULO_RETURN_IF_ERROR(AddForcing(spec, layout, setup));

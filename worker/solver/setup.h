@@ -12,6 +12,7 @@
 #include "worker/solver/earlier_flow.h"
 #include "worker/solver/forcing/field_tables.h"
 #include "worker/solver/forcing/zone_tables.h"
+#include "worker/solver/particles/particle_tables.h"
 
 namespace cumulo {
 
@@ -54,6 +55,7 @@ struct Setup {
   std::vector<SurfaceMap> surface_maps;
   // By zone; empty if the grid does not fit the device.
   std::vector<ZoneExtent> zones;
+  ParticleTables particles;
   // In the coarsest cells.
   double fluid_volume = 0;
   // By body, and of them all, in m^3.

@@ -8,6 +8,9 @@ cumulo_test(volume
 cumulo_test(forcing
   SOURCES harness.cc acceleration_test.cc forcing_test.cc rotating_frame_test.cc zones_test.cc
   LIBRARIES cumulo_solver cumulo_test_support)
+cumulo_test(particles
+  SOURCES harness.cc particle_motion_test.cc particle_release_test.cc particle_walls_test.cc
+  LIBRARIES cumulo_solver cumulo_test_support TBB::tbb)
 cumulo_test(models
   SOURCES collisions_test.cc eddies_test.cc harness.cc
   LIBRARIES cumulo_oracle cumulo_solver cumulo_test_support)

@@ -2,6 +2,7 @@
 
 #include "worker/kernels/lattice/state.h"
 #include "worker/kernels/measure/tally.h"
+#include "worker/kernels/scramble.h"
 
 // The cellular automaton of Nagel and Schreckenberg (1992). A street is a ring of sites. At each
 // tick every driver chooses a speed, in sites a tick, and the vehicle glides on at it until the
@@ -90,16 +91,8 @@ struct DriveVehicles {
       ++speed;
     }
     const uint64_t bits = Scramble(Scramble(street.seed) + tick * street.sites + site);
-    const bool dawdles = static_cast<float>(bits >> 40) * 0x1p-24F < street.dawdling;
+    const bool dawdles = ShareOf(bits) < street.dawdling;
     return dawdles && speed > 0 ? speed - 1 : speed;
-  }
-
-  // SplitMix64 (Steele, Lea and Flood 2014).
-  static constexpr uint64_t Scramble(uint64_t key) {
-    uint64_t bits = (key + 1) * 0x9E3779B97F4A7C15U;
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
-    return bits ^ bits >> 31;
   }
 };
 

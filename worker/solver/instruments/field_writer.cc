@@ -1,7 +1,7 @@
 #include "worker/solver/instruments/field_writer.h"
 
-#include "worker/output/field_series.h"
 #include "worker/solver/image_reader.h"
+#include "worker/solver/instruments/saved_series.h"
 
 namespace cumulo {
 namespace {
@@ -20,7 +20,7 @@ class FieldWriter : public Instrument {
 
   absl::Status Stop() override {
     const double time = rig_.setup.plan.TimeOf(rig_.nest.step());
-    if (!series_.times().empty() && series_.times().back() >= time) return absl::OkStatus();
+    if (series_.Reaches(time)) return absl::OkStatus();
     std::vector<Image> images;
     for (const Block& block : blocks_) {
       CUMULO_ASSIGN_OR_RETURN(images.emplace_back(),
@@ -33,22 +33,10 @@ class FieldWriter : public Instrument {
     return ending == Ending::kUnfinished ? absl::OkStatus() : Stop();
   }
 
-  void Save(CheckpointWriter& writer) const override {
-    checkpoint::Times saved;
-    saved.mutable_times()->Add(series_.times().begin(), series_.times().end());
-    writer.Add(section(), saved.SerializeAsString());
-  }
-
-  absl::Status Load(const CheckpointReader& reader) override {
-    if (!reader.Has(section())) return absl::OkStatus();
-    CUMULO_ASSIGN_OR_RETURN(const auto saved, reader.Read<checkpoint::Times>(section()));
-    series_.Resume({saved.times().begin(), saved.times().end()});
-    return absl::OkStatus();
-  }
+  void Save(CheckpointWriter& writer) const override { SaveSeries(series_, writer); }
+  absl::Status Load(const CheckpointReader& reader) override { return LoadSeries(reader, series_); }
 
  private:
-  std::string section() const { return plan_.name + ".pvd"; }
-
   Rig rig_;
   SeriesPlan plan_;
   std::vector<Block> blocks_ =

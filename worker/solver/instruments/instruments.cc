@@ -10,6 +10,7 @@
 #include "worker/solver/instruments/steadiness.h"
 #include "worker/solver/instruments/surface_writer.h"
 #include "worker/solver/instruments/wall_units.h"
+#include "worker/solver/particles/particle_tracker.h"
 
 namespace cumulo {
 
@@ -23,6 +24,7 @@ Instruments::Instruments(const Rig& rig) : rig_(rig) {
   AddSurfaceWriters(rig, all_);
   AddWallUnits(rig, all_);
   AddResolution(rig, all_);
+  AddParticleTrackers(rig, all_);
 }
 
 int64_t Instruments::NextLaunch(int64_t step) const {
