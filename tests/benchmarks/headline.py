@@ -32,8 +32,16 @@ def vortex(**solver: str) -> Case:
     return {**cases.taylor_green(384, 0.6), "solver": solver}
 
 
+# What they add to a step is the difference from taylor_green.
+TRACERS = {"name": "tracers", "box": {"min": [0, 0, 0], "max": [7, 7, 7]}, "count": 10_000_000}
+
 CASES = {
     "taylor_green": vortex(),
+    "tracers": {
+        **vortex(),
+        "particles": [TRACERS],
+        "output": {"fields": "none", "particles": "none"},
+    },
     "mixed": vortex(precision="mixed"),
     "double": vortex(precision="double"),
     "cumulant4_mixed": vortex(collision="cumulant4", precision="mixed"),

@@ -63,8 +63,8 @@ boundaries:
   y_min: wall
   y_max: wall
 initial: {velocity: ["6 * y * (1 - y)", 0], pressure: "0.6 * (2 - x)"}
-particles: [{name: dye, inlet: x_min, count: 10000}]
-time: {end: 6}
+particles: [{name: dye, inlet: x_min, count: 10000, start: 6}]
+time: {end: 16}
 )yaml";
 
 // Air at rest in a box.

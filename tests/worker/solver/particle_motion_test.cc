@@ -67,6 +67,14 @@ TEST_P(ParticleMotionTest, PathsStayStraightAcrossLevels) {
   EXPECT_LT(StrayInStream(square, {1, -0.37, 0}), 2e-5);
 }
 
+TEST_P(ParticleMotionTest, TracersKeepUpWithAFlowThatGainsSpeed) {
+  ParticleBench bench(device(), kUniformStream,
+                      {"initial={}", "acceleration=[0.5, 0, 0]",
+                       "particles=[{name: a, points: [[0.1, 0.5, 0.5]], start: 0.5}]"});
+  // A flow that was taken half a move late would put it a centimetre off.
+  EXPECT_NEAR(bench.AtEnd()[0].point.x, 0.1 + 0.25 * (1.5 * 1.5 - 0.5 * 0.5), 1e-3);
+}
+
 // The largest relative change of a radius in the drum's third turn.
 double DriftInDrum(Device& device, const Settings& settings) {
   ParticleBench bench(device, kDrum, settings);
@@ -77,7 +85,6 @@ double DriftInDrum(Device& device, const Settings& settings) {
     drift = std::max(drift, std::abs(Norm(after[i].point) / Norm(before[i].point) - 1));
     EXPECT_LT(Norm(after[i].point - before[i].point), 0.1 * Norm(before[i].point));
   }
-  std::cerr << "DRIFT " << drift << "\n";
   return drift;
 }
 
@@ -127,9 +134,6 @@ TEST_P(ParticleMotionTest, TheSettlingSpeedFollowsTheDragLawAtAnyStokesNumber) {
     const double height = bench.At(8)[0].point.y, start = bench.time();
     const ParticleRecord last = bench.AtEnd()[0];
     const double wanted = TerminalSpeed(diameter, density, fluid_density, viscosity);
-    std::cerr << "SETTLE " << bench.setup().plan.steps << " " << wanted << " "
-              << last.velocity[1] / wanted << " " << (last.point.y - height) / (12 - start) / wanted
-              << "\n";
     EXPECT_NEAR(last.velocity[1] / wanted, 1, 1e-3) << diameter;
     EXPECT_NEAR((last.point.y - height) / (12 - start) / wanted, 1, 1e-2) << diameter;
   }

@@ -12,13 +12,12 @@ class ParticleReleaseTest : public DeviceTest {};
 TEST_P(ParticleReleaseTest, AnInletReleasesWithItsFlowAndTheChannelsResidenceTimesFollow) {
   for (const char* refinement : {"[]", "[{level: 1, box: {min: [0, 0], max: [0.5, 0.3]}}]"}) {
     ParticleBench bench(device(), kParticleChannel, {absl::StrCat("refinement=", refinement)});
-    const Census start = bench.At(0.02);
+    const Census start = bench.At(6.02);
     for (const double y : {0.1, 0.25, 0.5, 0.8}) {
       EXPECT_NEAR(ShareWith(start, [&](const auto& one) { return one.point.y < y; }),
                   y * y * (3 - 2 * y), 0.012);
     }
     const v1::ResidenceTime time = bench.Summary().gone_through().at("x_max").residence_time();
-    std::cerr << "RTD " << time.ShortDebugString() << "\n";
     EXPECT_NEAR(time.min(), 2 / 1.5, 0.02);
     // Half of the flow is within 0.3473 of the half width from the middle.
     EXPECT_NEAR(time.median(), 2 / 1.5 / (1 - 0.3473 * 0.3473), 0.03);
@@ -53,7 +52,6 @@ time: {end: 4}
   }
   // Taylor's 1 - (t0 / t)^2 have left by the time t, where t0 is that of the middle.
   const v1::ParticleSummary summary = bench.Summary();
-  std::cerr << "PIPE " << summary.ShortDebugString() << "\n";
   EXPECT_EQ(summary.gone_through().size(), 1);
   EXPECT_NEAR(summary.gone_through().at("out").count() / 5000., 1 - std::pow(0.7 / 2.5, 2), 0.02);
   EXPECT_NEAR(summary.residence_time().min(), 0.7, 0.03);
@@ -86,7 +84,7 @@ TEST_P(ParticleReleaseTest, ABoxFillsItsFluidEvenlyAndItsSeedDecidesHow) {
                 absl::StrCat(
                     "particles=[{name: a, box: {min: [-1, 0], max: [1, 2]}, count: 40000, seed: ",
                     seed, "}]")})
-        .AtEnd();
+        .At(0.01);
   };
   const Census census = release(1);
   const auto within = [&](double radius) {
@@ -155,7 +153,6 @@ TEST_P(ParticleRunTest, ReleasedEqualsInsidePlusDepositedPlusGone) {
   const Outcome outcome = RunIn(first_, Spec());
   for (const auto& [name, released] : {std::pair("smoke", 2100), {"sand", 1000}}) {
     const v1::ParticleSummary& group = outcome.summary.particles().at(name);
-    std::cerr << "RUN " << group.ShortDebugString() << "\n";
     int64_t deposited = 0, gone = 0;
     for (const auto& [wall, end] : group.deposited_on()) deposited += end.count();
     for (const auto& [face, end] : group.gone_through()) gone += end.count();

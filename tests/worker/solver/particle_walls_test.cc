@@ -63,23 +63,30 @@ time: {end: 1}
   for (const char* refinement :
        {"[]", "[{level: 1, box: {min: [0.5, 0, 0.6], max: [0.9, 0.5, 0.8]}}]"}) {
     ParticleBench bench(device(), kRain, {absl::StrCat("refinement=", refinement)});
-    double worst = 0, worst_in = 0, worst_out = 0;
     for (const ParticleRecord& drop : bench.AtEnd()) {
       const Vec3 arm = {std::remainder(drop.point.x - 0.9, 1), drop.point.y - 0.51,
                         drop.point.z - 0.5};
       ASSERT_EQ(drop.fate, Fate::kDeposited);
       if (drop.patch == kFaces) {
-        worst = std::max(worst, std::abs(Norm(arm) - 0.3));
-        worst_out = std::max(worst_out, std::hypot(arm.x, arm.y));
+        ASSERT_NEAR(Norm(arm), 0.3, 0.15 * 0.04);
       } else {
-        worst_in = std::max(worst_in, 0.3 - std::hypot(arm.x, arm.y));
+        ASSERT_GT(std::hypot(arm.x, arm.y), 0.3);
       }
     }
-    std::cerr << "RAIN " << worst / 0.04 << " " << worst_in / 0.04 << " "
-              << (worst_out - 0.3) / 0.04 << " "
-              << bench.Summary().deposited_on().at("ball").count() / 20000. / (0.09 * M_PI) << "\n";
-    EXPECT_LT(worst, 0.15 * 0.04);
-    EXPECT_LT(worst_in, 0.1 * 0.04);
+    EXPECT_NEAR(bench.Summary().deposited_on().at("ball").count() / 20000., 0.09 * M_PI, 0.01);
+  }
+}
+
+TEST_P(ParticleWallsTest, SurfacesInOnePlaneShareWhatLandsOnThem) {
+  ParticleBench bench(
+      device(), kStillAir,
+      {"bodies=[{name: left, box: {min: [-1, -1], max: [0.4, 0.22]}}, {name: right, box: {min: "
+       "[0.4, -1], max: [2, 0.22]}}]",
+       absl::StrFormat("particles=[{name: a, box: {min: [0.3, 0.5], max: [0.5, 0.5]}, %s}]",
+                       kShot)});
+  for (const ParticleRecord& drop : bench.AtEnd()) {
+    ASSERT_NEAR(drop.point.y, 0.22, 1e-4);
+    ASSERT_EQ(bench.setup().surfaces[drop.patch].name, drop.point.x < 0.4 ? "left" : "right");
   }
 }
 
@@ -171,7 +178,6 @@ TEST_P(ParticleWallsTest, TracersGetRoundBodiesAndNoneStays) {
           << body;
     }
     const v1::ParticleSummary summary = bench.Summary();
-    std::cerr << "ROUND " << summary.ShortDebugString() << "\n";
     EXPECT_EQ(summary.gone_through().at("x_max").count(), 2000) << body;
   }
 }
