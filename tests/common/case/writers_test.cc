@@ -97,6 +97,7 @@ TEST(MessageToJson, WritesZerosAndLeavesOutWhatIsUndefined) {
   "boundaries": {},
   "probes": {},
   "zones": {},
+  "particles": {},
   "kernels": {}
 }
 )");
