@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "common/plan/output_plan.h"
+#include "common/plan/particle_plan.h"
 
 namespace cumulo {
 namespace {
@@ -30,10 +31,21 @@ double CellsOf(const Cutout& cutout, const Lattice& lattice, const FinerCells& f
   return static_cast<double>(ViewOf(cutout, lattice).box.cells()) + (finer ? finer(cutout) : 0);
 }
 
-Volume VolumeOf(const SeriesPlan& series, const v1::Case& spec, int64_t steps,
-                const FileBytes& bytes) {
-  const double files = std::clamp(std::ceil(spec.time().end() / series.every - 1e-9), 1.,
-                                  static_cast<double>(steps));
+double CountFiles(double every, double end, int64_t steps) {
+  return std::clamp(std::ceil(end / every - 1e-9), 1., static_cast<double>(steps));
+}
+
+Volume VolumeOfParticles(const v1::Case& spec, int64_t steps) {
+  const v1::ParticleOutput& output = spec.output().particles();
+  if (output.has_none()) return {};
+  const double times =
+      output.has_every() ? CountFiles(output.every(), spec.time().end(), steps) : 1;
+  return {times * spec.particles_size(),
+          CountParticles(spec) * (times * kParticleFileBytes + kParticleRowBytes)};
+}
+
+Volume VolumeOf(const SeriesPlan& series, const v1::Case& spec, int64_t steps, const FileBytes& bytes) {
+  const double files = CountFiles(series.every, spec.time().end(), steps);
   int words = 0;
   for (const v1::Quantity quantity : series.quantities) {
     words += quantity == v1::QUANTITY_SCALARS ? spec.scalars_size() : ComponentsOf(quantity);
@@ -43,9 +55,10 @@ Volume VolumeOf(const SeriesPlan& series, const v1::Case& spec, int64_t steps,
 
 absl::StatusOr<double> SeriesBytes(const v1::Case& spec, const Lattice& lattice, int64_t steps,
                                    const FileBytes& bytes) {
-  Volume total;
-  Volume worst;
-  std::string setting;
+  Volume total = VolumeOfParticles(spec, steps);
+  const bool particles_repeat = spec.output().particles().has_every();
+  Volume worst = particles_repeat ? total : Volume{};
+  std::string setting = particles_repeat ? "output.particles" : "";
   for (const SeriesPlan& series : ListSeries(spec, lattice)) {
     const Volume volume = VolumeOf(series, spec, steps, bytes);
     total.files += volume.files;

@@ -20,6 +20,8 @@
 #include "worker/kernels/measure/roughness.h"
 #include "worker/kernels/measure/sections.h"
 #include "worker/kernels/measure/wall_sites.h"
+#include "worker/kernels/particles/move.h"
+#include "worker/kernels/particles/release.h"
 #include "worker/kernels/scalar/conduct.h"
 #include "worker/kernels/scalar/feed.h"
 #include "worker/kernels/scalar/fill.h"
@@ -51,7 +53,7 @@ struct Kernel
                    AddStress, PosePressure, TurnSearch, ApplyLaplacian, UpdateResidual, SumSections,
                    SumPoints, SumLayers, SumWallSites, FindGradients, SumRoughness, Accelerate,
                    AddStartAcceleration, ControlFlow, PushZones, DriveVehicles, FillCells,
-                   WeighLevels, ReturnMass> {
+                   WeighLevels, ReturnMass, ReturnScalar, ReleaseParticles, MoveParticles> {
   using variant::variant;
 
   template <class F>

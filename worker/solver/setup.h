@@ -12,6 +12,7 @@
 #include "worker/solver/earlier_flow.h"
 #include "worker/solver/forcing/field_tables.h"
 #include "worker/solver/forcing/zone_tables.h"
+#include "worker/solver/particles/particle_tables.h"
 #include "worker/solver/scalars/tables.h"
 
 namespace cumulo {
@@ -56,6 +57,7 @@ struct Setup {
   std::vector<SurfaceMap> surface_maps;
   // By zone; empty if the grid does not fit the device.
   std::vector<ZoneExtent> zones;
+  ParticleTables particles;
   ConductionTables conduction;
   // In the coarsest cells.
   double fluid_volume = 0;
