@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(cumulo VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CUMULO_CUDA "Build the CUDA back end if nvcc is found" ON)

@@ -19,7 +19,7 @@ std::string CaseName(std::string_view example) { return std::string(example) + "
 absl::Status CheckExampleName(const std::string& name) {
   std::vector<std::string> names;
   for (const Example& example : ListExamples()) names.push_back(example.name);
-  if (std::ranges::count(names, name) > 0) return absl::OkStatus();
+  if (std::ranges::contains(names, name)) return absl::OkStatus();
   return absl::NotFoundError("there is no example '" + name + "'; choose one of " +
                              absl::StrJoin(names, ", "));
 }

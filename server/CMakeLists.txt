@@ -4,7 +4,7 @@ cumulo_library(store
   SOURCES ${records} store/blob_store.cc store/data_folder.cc store/database.cc store/job_store.cc
           store/job_tables.cc store/schema.cc
   PUBLIC cumulo_requests cumulo_system
-  PRIVATE cumulo_log SQLite::SQLite3)
+  PRIVATE cumulo_log SQLite3::SQLite3)
 
 cumulo_library(queue
   SOURCES queue/fleet.cc queue/job_case.cc queue/job_change.cc queue/job_queue.cc queue/lending.cc

@@ -160,7 +160,7 @@ absl::StatusOr<v1::Job> FollowOnNamedServer(const Client& client, const std::str
 void PointToResults(const v1::Job& job, const std::filesystem::path& folder) {
   Table table;
   const auto add = [&](const std::string& name, const std::string& what) {
-    if (std::ranges::count(job.files(), name, &v1::ResultFile::name) == 0) return;
+    if (!std::ranges::contains(job.files(), name, &v1::ResultFile::name)) return;
     table.Add({"  " + (folder / name).string(), what});
   };
   add("grid.png", "a picture of the grid");

@@ -43,7 +43,7 @@ std::vector<char*> EnvironmentWithout(const std::vector<std::string>& names) {
   std::vector<char*> kept;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string name(*entry, std::strcspn(*entry, "="));
-    if (std::ranges::count(names, name) == 0) kept.push_back(*entry);
+    if (!std::ranges::contains(names, name)) kept.push_back(*entry);
   }
   kept.push_back(nullptr);
   return kept;

@@ -7,6 +7,8 @@
 #include <functional>
 #include <set>
 #include <utility>
+#include <absl/strings/str_split.h>
+#include <google/protobuf/reflection.h>
 
 #include "client/terminal/table.h"
 #include "client/terminal/text.h"
@@ -17,6 +19,9 @@ namespace {
 
 using google::protobuf::Message;
 
+// They have no uncertainty.
+constexpr std::array kPlainNumbers = {"strouhal", "deposited", "gone"};
+
 // Something that each job measures, such as `wing.drag_coefficient`.
 struct Quantity {
   std::string owner, field;
@@ -26,10 +31,23 @@ struct Quantity {
   std::string heading() const { return owner + "." + field; }
 };
 
-std::optional<Estimate> Read(const Message& owner, const std::string& name) {
+// A path leads through messages, and may end in a map's key: `solid.highest`, `scalar_flux.smoke`.
+std::optional<Estimate> Read(const Message& owner, const std::string& path) {
+  const std::pair<std::string, std::string> parts = absl::StrSplit(path, absl::MaxSplits('.', 1));
+  const auto& [name, rest] = parts;
   const auto* field = owner.GetDescriptor()->FindFieldByName(name);
   const auto& reflection = *owner.GetReflection();
+  if (field->is_map()) {
+    for (const Message& entry : reflection.GetRepeatedFieldRef<Message>(owner, field)) {
+      if (entry.GetReflection()->GetString(entry, field->message_type()->map_key()) == rest) return Read(entry, "value");
+    }
+    return std::nullopt;
+  }
+  if (field->type() == google::protobuf::FieldDescriptor::TYPE_INT64) {
+    return Estimate{static_cast<double>(reflection.GetInt64(owner, field)), {}};
+  }
   if (!reflection.HasField(owner, field)) return std::nullopt;
+  if (!rest.empty()) return Read(reflection.GetMessage(owner, field), rest);
   if (field->message_type() == nullptr) return Estimate{reflection.GetDouble(owner, field), {}};
   const auto& statistic = dynamic_cast<const v1::Statistic&>(reflection.GetMessage(owner, field));
   Estimate estimate{statistic.has_mean() ? statistic.mean() : statistic.last(), {}};
@@ -47,7 +65,7 @@ void Collect(const std::vector<v1::Summary>& jobs, MapOf map_of,
   }
   for (const std::string& owner : owners) {
     for (const std::string& field : fields) {
-      Quantity quantity{owner, field, field != "strouhal", {}};
+      Quantity quantity{owner, field, !std::ranges::contains(kPlainNumbers, field), {}};
       for (const v1::Summary& job : jobs) {
         const auto& map = std::invoke(map_of, job);
         const bool known = job.state() == v1::Summary::SUCCEEDED && map.contains(owner);
@@ -56,6 +74,22 @@ void Collect(const std::vector<v1::Summary>& jobs, MapOf map_of,
       const bool any = std::ranges::any_of(quantity.by_job, &std::optional<Estimate>::has_value);
       if (any) quantities.push_back(std::move(quantity));
     }
+  }
+}
+
+void CollectScalars(const std::vector<v1::Summary>& jobs, std::vector<Quantity>& quantities) {
+  std::set<std::string> names;
+  for (const v1::Summary& job : jobs) {
+    for (const auto& entry : job.scalars()) names.insert(entry.first);
+  }
+  Collect(jobs, &v1::Summary::scalars, {"average", "highest"}, quantities);
+  Collect(jobs, &v1::Summary::bodies, {"heat_flow", "solid.average", "solid.highest"}, quantities);
+  Collect(jobs, &v1::Summary::boundaries, {"heat_flow"}, quantities);
+  for (const std::string& name : names) {
+    const std::vector<std::string> at_surfaces = {"scalar_flux." + name, "surface_value." + name};
+    Collect(jobs, &v1::Summary::bodies, at_surfaces, quantities);
+    Collect(jobs, &v1::Summary::boundaries, at_surfaces, quantities);
+    Collect(jobs, &v1::Summary::probes, {"scalars." + name}, quantities);
   }
 }
 
@@ -71,6 +105,8 @@ std::vector<Quantity> QuantitiesOf(const SweepResults& sweep) {
   Collect(sweep.jobs, &v1::Summary::probes, {"pressure", "velocity_x", "velocity_y", "velocity_z"},
           quantities);
   Collect(sweep.jobs, &v1::Summary::boundaries, {"flow_rate", "pressure"}, quantities);
+  CollectScalars(sweep.jobs, quantities);
+  Collect(sweep.jobs, &v1::Summary::particles, {"deposited", "gone"}, quantities);
   return quantities;
 }
 

@@ -47,7 +47,7 @@ absl::StatusOr<Variation> ParseVariation(const std::string& flag) {
   const auto refuse = [&](const std::string& advice) {
     return absl::InvalidArgumentError("--vary " + Excerpt(flag) + ": " + advice);
   };
-  if (variation.path.empty() || std::ranges::count(variation.values, "") > 0 || !IsUtf8(flag)) {
+  if (variation.path.empty() || std::ranges::contains(variation.values, "") || !IsUtf8(flag)) {
     return refuse("write PATH=A,B,C, as in domain.cell_size=0.04,0.02,0.01");
   }
   for (const std::string& value : variation.values) {
@@ -65,7 +65,7 @@ absl::StatusOr<std::vector<Variation>> ParseVariations(const std::vector<std::st
   size_t jobs = 1;
   for (const std::string& flag : flags) {
     CUMULO_ASSIGN_OR_RETURN(Variation variation, ParseVariation(flag));
-    if (std::ranges::count(variations, variation.path, &Variation::path) > 0) {
+    if (std::ranges::contains(variations, variation.path, &Variation::path)) {
       return absl::InvalidArgumentError("--vary " + variation.path +
                                         " is given twice; list its values in one");
     }

@@ -5,10 +5,12 @@
 #include <absl/time/time.h>
 
 #include <map>
+#include <ranges>
 
 #include "client/terminal/table.h"
 #include "client/terminal/text.h"
 #include "common/case/faces.h"
+#include "common/case/scalars.h"
 
 namespace cumulo {
 namespace {
@@ -134,6 +136,7 @@ std::string Zones(const v1::Job& job) {
   const auto& given = job.case_().zones();
   Table table(1);
   for (int i = 0; i < given.size() && i < kMostShown; ++i) {
+    if (given[i].kind_case() == v1::Zone::KIND_NOT_SET) continue;
     const auto found = job.summary().zones().find(given[i].name());
     if (found == job.summary().zones().end() || !found->second.has_power()) return "";
     const v1::ZoneSummary& zone = found->second;
@@ -180,6 +183,55 @@ std::string Probes(const v1::Job& job) {
   return table.ToString() + Remainder(given.size(), "probes");
 }
 
+// Of the bodies or the boundaries that the scalar crosses, in watts if it is the heat.
+template <class Surface>
+void AddFluxes(const google::protobuf::Map<std::string, Surface>& surfaces, const std::string& scalar,
+               bool is_heat, bool is_3d, Table& table) {
+  int shown = 0;
+  for (const auto& [name, surface] : Sorted(surfaces)) {
+    const auto flux = surface.scalar_flux().find(scalar);
+    if (name == "total" || flux == surface.scalar_flux().end() || flux->second.last() == 0) continue;
+    if (++shown > kMostShown) return;
+    const bool watts = is_heat && surface.has_heat_flow();
+    const char* unit = watts ? (is_3d ? "W" : "W/m") : (is_3d ? "x m^3/s" : "x m^2/s");
+    AddStatistic(absl::StrFormat("out through %s (%s)", name, unit), watts ? surface.heat_flow() : flux->second, table);
+  }
+}
+
+void AddScalar(const v1::Job& job, int index, Table& table) {
+  const v1::Case& spec = job.case_();
+  const v1::Summary& summary = job.summary();
+  const std::string& name = spec.scalars(index).name();
+  const v1::ScalarSummary& scalar = summary.scalars().at(name);
+  const bool is_heat = index == HeatScalar(spec);
+  table.Add({});
+  table.Add(HeadingsOf(name, scalar.average()));
+  AddStatistic("average in the fluid", scalar.average(), table);
+  AddStatistic("highest in the fluid", scalar.highest(), table);
+  for (const v1::Body& body : std::views::take(spec.bodies(), kMostShown)) {
+    const auto found = summary.bodies().find(body.name());
+    if (!is_heat || found == summary.bodies().end() || !found->second.has_solid()) continue;
+    AddStatistic("highest in " + body.name(), found->second.solid().highest(), table);
+  }
+  for (const v1::Probe& probe : std::views::take(spec.probes(), kMostShown)) {
+    const auto found = summary.probes().find(probe.name());
+    if (found == summary.probes().end() || !found->second.scalars().contains(name)) continue;
+    AddStatistic("at " + probe.name(), found->second.scalars().at(name), table);
+  }
+  AddFluxes(summary.bodies(), name, is_heat, Is3d(job), table);
+  AddFluxes(summary.boundaries(), name, is_heat, Is3d(job), table);
+}
+
+std::string Scalars(const v1::Job& job) {
+  const auto& given = job.case_().scalars();
+  Table table(1);
+  for (int i = 0; i < given.size() && i < kMostShown; ++i) {
+    if (!job.summary().scalars().contains(given[i].name())) return "";
+    AddScalar(job, i, table);
+  }
+  return table.ToString() + Remainder(given.size(), "scalars");
+}
+
 void AddEnds(const std::string& fate,
              const google::protobuf::Map<std::string, v1::ParticleEnd>& ends, Table& table) {
   std::vector<std::pair<int64_t, std::string>> largest;
@@ -215,7 +267,7 @@ std::string Particles(const v1::Job& job) {
 std::string DescribeJob(const v1::Job& job) {
   // The numbers of a failed job would pass for results.
   if (job.summary().state() == v1::Summary::FAILED) return Overview(job);
-  return Overview(job) + Bodies(job) + Zones(job) + HeldFlow(job.summary()) + Probes(job) +
+  return Overview(job) + Bodies(job) + Zones(job) + HeldFlow(job.summary()) + Probes(job) + Scalars(job) +
          Particles(job);
 }
 

@@ -153,7 +153,7 @@ class Checker : Rules {
     Name(name, taken, owner);
     Require(name != "total", owner + ".name",
             "total is reserved for the sum of all bodies; choose another name");
-    Require(std::ranges::count(kFaceNames, name) == 0, owner + ".name",
+    Require(!std::ranges::contains(kFaceNames, name), owner + ".name",
             name + " is a face of the domain; choose another name");
   }
 

@@ -56,7 +56,7 @@ class BoundaryChecker : Rules {
   void CheckInlet(const v1::Inlet& inlet, const std::string& field) {
     const std::array given = {!inlet.velocity().empty(), inlet.has_speed(), inlet.has_table(),
                               inlet.has_flow_rate(), inlet.has_pressure()};
-    Require(std::ranges::count(given, true) > 0, field + ".velocity",
+    Require(std::ranges::contains(given, true), field + ".velocity",
             "is missing; give it, or a flow_rate, speed, table or pressure");
     Require(std::ranges::count(given, true) < 2, field,
             "takes only one of velocity, speed, table, flow_rate and pressure");

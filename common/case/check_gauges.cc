@@ -136,7 +136,7 @@ class GaugeRules : Rules {
       const std::string& name = spec_.output().surfaces(i).name();
       const std::string field = ItemPath("output.surfaces", i);
       FileName(name, names, field);
-      if (std::ranges::count(known, name) > 0) continue;
+      if (std::ranges::contains(known, name)) continue;
       Require(false, field,
               absl::StrCat(QuotedExcerpt(name), " is no body, wall or slip face; ",
                            known.empty() ? "this case has none" : Suggestion(name, known)));

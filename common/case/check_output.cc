@@ -47,7 +47,7 @@ class OutputRules : Rules {
     Distinct(output.quantities(), field + ".quantities");
     const int scalars = std::is_same_v<Message, v1::MeanOutput> ? int{v1::MeanOutput::MEAN_SCALARS}
                                                                 : int{v1::QUANTITY_SCALARS};
-    Require(!spec_.scalars().empty() || std::ranges::count(output.quantities(), scalars) == 0,
+    Require(!spec_.scalars().empty() || !std::ranges::contains(output.quantities(), scalars),
             field + ".quantities", "the case has no scalars; remove them from this list");
     if (output.has_stride()) Positive(output.stride(), field + ".stride");
   }

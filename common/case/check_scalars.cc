@@ -119,7 +119,7 @@ class ScalarRules : Rules {
     if (body == nullptr && !surfaces_.contains(name)) {
       std::vector<std::string> known;
       for (const auto& entry : surfaces_) known.push_back(entry.first);
-      Require(std::ranges::count(kFaceNames, name) == 0, field,
+      Require(!std::ranges::contains(kFaceNames, name), field,
               "the flow repeats along that axis, so it has no such face; remove it");
       Require(false, field, "names no face, body or opening; " + Suggestion(name, known));
       return;
@@ -141,7 +141,7 @@ class ScalarRules : Rules {
 
   void CheckSource(const std::string& name, const v1::ScalarSource& source,
                    const std::string& field) {
-    if (std::ranges::count(spec_.zones(), name, &v1::Zone::name) == 0) {
+    if (!std::ranges::contains(spec_.zones(), name, &v1::Zone::name)) {
       Require(false, field, "names no zone; add one to zones, with a box, cylinder or sphere");
     }
     Require(source.strength_case() != v1::ScalarSource::STRENGTH_NOT_SET || source.decay() != 0,

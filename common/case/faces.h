@@ -36,7 +36,7 @@ inline v1::Boundary BoundaryOf(const v1::Opening& opening) {
 // A 2D case is periodic along z.
 inline bool IsPeriodic(const v1::Case& spec, int axis) {
   return axis >= Dimensions(spec) ||
-         std::ranges::count(spec.domain().periodic(), v1::AXIS_X + axis) > 0;
+         std::ranges::contains(spec.domain().periodic(), v1::AXIS_X + axis);
 }
 
 }  // namespace cumulo

@@ -183,7 +183,7 @@ absl::Status CheckParameterName(const std::string& name, const std::string& fiel
     return CaseError(field, absl::StrCat("a parameter's name is up to ", kLongestParameterName,
                                          " letters, digits and underscores, with no digit first"));
   }
-  if (name == "t" || name == "log" || std::ranges::count(BuiltInNames(), name) > 0) {
+  if (name == "t" || name == "log" || std::ranges::contains(BuiltInNames(), name)) {
     return CaseError(field, name + " already has a meaning in formulas; choose another name");
   }
   return absl::OkStatus();

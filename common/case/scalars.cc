@@ -1,6 +1,7 @@
 #include "common/case/scalars.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "common/case/faces.h"
 #include "common/case/wording.h"
@@ -34,9 +35,7 @@ void SpellOutScalars(v1::Case& spec) {
 }
 
 std::vector<std::string> ScalarNames(const v1::Case& spec) {
-  std::vector<std::string> names(spec.scalars_size());
-  std::ranges::transform(spec.scalars(), names.begin(), &v1::Scalar::name);
-  return names;
+  return std::ranges::to<std::vector>(std::views::transform(spec.scalars(), &v1::Scalar::name));
 }
 
 int HeatScalar(const v1::Case& spec) {

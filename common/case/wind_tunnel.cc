@@ -78,9 +78,9 @@ absl::Status CheckWindTunnel(const v1::Case& spec) {
   }
   for (int i = 0; i < spec.bodies_size(); ++i) {
     const v1::Body& body = spec.bodies(i);
-    if (std::ranges::count(std::array{body.sphere().center_size(), body.cylinder().center_size(),
-                                      body.box().min_size()},
-                           2) > 0) {
+    if (std::ranges::contains(std::array{body.sphere().center_size(), body.cylinder().center_size(),
+                                         body.box().min_size()},
+                              2)) {
       return CaseError(ItemPath("bodies", i),
                        "a wind_tunnel is 3D, so each point needs three numbers");
     }

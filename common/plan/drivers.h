@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct GeometryHints {
   Vec3 narrowest = {1, 1, 1};
   // The fastest point in the flow that `initial.from` names, in m/s.
   double start_speed = 0;
+  // By name, the lowest and the highest value of the scalars there.
+  std::map<std::string, std::array<double, 2>> start_ranges;
   // The faces and openings that fluid touches.
   std::optional<std::vector<Port>> ports;
   FinerCells finer_cells;

@@ -121,7 +121,7 @@ Cutout CutoutOfMeans(const v1::Case& spec, const Lattice& lattice) {
 }
 
 bool Holds(const v1::MeanOutput& means, v1::MeanOutput::Mean mean) {
-  return std::ranges::count(means.quantities(), mean) > 0;
+  return std::ranges::contains(means.quantities(), mean);
 }
 
 bool NeedsProducts(const v1::MeanOutput& means) {

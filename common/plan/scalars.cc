@@ -35,6 +35,10 @@ ScalarSize SizeOf(const v1::Case& spec, int index, const Lattice& lattice,
     size.low = std::min(size.low, value);
     size.high = std::max(size.high, value);
   };
+  if (const auto earlier = hints.start_ranges.find(spec.scalars(index).name());
+      earlier != hints.start_ranges.end()) {
+    std::ranges::for_each(earlier->second, include);
+  }
   double input = 0;
   for (const auto& entry : Sorted(spec.scalars(index).boundaries())) {
     const SurfaceSetting setting = SurfaceSetting::Of(spec, index, entry.first);

@@ -85,8 +85,8 @@ absl::StatusOr<Roles> Gate::Identify(const Caller& caller) const {
     if (const auto roles = RolesOfToken(BearerToken(caller.authorization))) return *roles;
     return absl::UnauthenticatedError("the server does not know this token; ask for a current one");
   }
-  const Roles roles{.client = std::ranges::count(caller.certificate_uris, kClientUri) > 0,
-                    .worker = std::ranges::count(caller.certificate_uris, kWorkerUri) > 0};
+  const Roles roles{.client = std::ranges::contains(caller.certificate_uris, kClientUri),
+                    .worker = std::ranges::contains(caller.certificate_uris, kWorkerUri)};
   if (roles.client || roles.worker) return roles;
   if (tokens_.empty()) {
     return absl::UnauthenticatedError(absl::StrCat(

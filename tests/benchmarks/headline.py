@@ -35,7 +35,11 @@ def vortex(**solver: str) -> Case:
 # What they add to a step is the difference from taylor_green.
 TRACERS = {"name": "tracers", "box": {"min": [0, 0, 0], "max": [7, 7, 7]}, "count": 10_000_000}
 
+DYE = {"name": "dye", "diffusivity": 1e-3, "initial": "sin(z)"}
+
 CASES = {
+    "scalar": {**vortex(), "scalars": [DYE]},
+    "buoyant": {**vortex(), "scalars": [{**DYE, "buoyancy": {"expansion": 1e-4, "reference": 0}}]},
     "taylor_green": vortex(),
     "tracers": {
         **vortex(),

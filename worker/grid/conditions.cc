@@ -46,7 +46,7 @@ DuctFlow::Section SectionOf(const Layout& layout, const Shape& shape, const Port
   std::vector<Vec3> centers;
   layout.ForEachCutCell(
       [&](const Lattice& lattice, const CutCell& cell, std::span<const CutLink> links) {
-        if (std::ranges::count(links, patch, &CutLink::patch) == 0) return;
+        if (!std::ranges::contains(links, patch, &CutLink::patch)) return;
         centers.push_back(lattice.Center(cell.at));
         section.cell_size = lattice.cell_size;
       });

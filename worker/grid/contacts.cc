@@ -63,14 +63,20 @@ Contact ContactOf(const Bundle& bundle, const Bundles& bundles) {
   // Links that graze a rough surface may all lead away from its mean.
   const Vec3 normal =
       Dot(lean, bundle.normal) < 0 || lean == Vec3{} ? bundle.normal : -1 * Normalized(lean);
-  Contact contact = {
-      Rounded(normal), 0, Rounded(lean), {}, static_cast<uint16_t>(bundle.patch), true};
-  double moment = 0, weights = 1e-12;
+  Contact contact = {ToVector<float>(normal),
+                     0,
+                     1,
+                     ToVector<float>(lean),
+                     {},
+                     static_cast<uint16_t>(bundle.patch),
+                     true};
+  double moment = 0, weights = 1e-12, true_weights = 1e-12;
   for (const CutLink* link : bundle.links) {
     Vec3 way = Vec3::From(StepOf(link->direction));
     const double depth = std::max(-Dot(way, normal), 0.);
     moment += AreaWeight(*link) * depth * depth * link->fraction;
     weights += AreaWeight(*link) * depth;
+    true_weights += AreaWeight(*link) * std::abs(Dot(way, *link->normal));
     if (link->paired) way = -depth * normal;
     for (int i = 0; i < 6; ++i) {
       contact.spread[i] +=
@@ -78,6 +84,7 @@ Contact ContactOf(const Bundle& bundle, const Bundles& bundles) {
     }
   }
   contact.distance = static_cast<float>(moment / weights);
+  contact.stretch = static_cast<float>(std::clamp(true_weights / weights, 0.25, 4.));
   return contact;
 }
 
@@ -112,11 +119,12 @@ ContactTables FindContacts(const Grid& grid, const CutLinks& cut,
   for (const CutCell& cell : cells) {
     tables.cells.push_back(TouchingCellOf(grid, cut, cell));
     tables.cells.back().first_contact = tables.contacts.size();
+    if (grid.territory().IsFilled(cell.at)) tables.filled.push_back(tables.cells.back());
     const Bundles bundles = BundleLinks(cut.Of(cell), surfaces);
     for (const Bundle& bundle : bundles) {
       Contact& contact = tables.contacts.emplace_back(ContactOf(bundle, bundles));
       contact.counts = OwnsSurface(grid, cut, cell, surfaces, bundle.patch);
-      const Vec3 normal = Vec3::From(std::span(contact.normal.at));
+      const Vec3 normal = ToVec3(contact.normal);
       const Vec3 foot = tables.feet.emplace_back(Clamped(
           lattice.Center(cell.at) - contact.distance * lattice.cell_size * normal, lattice.domain));
       if (!has_laws) continue;
@@ -124,7 +132,8 @@ ContactTables FindContacts(const Grid& grid, const CutLinks& cut,
       const LawCells site = FindLawCells(grid, cell.id, normal, contact.distance,
                                          surfaces[bundle.patch], condition.law);
       tables.laws.push_back(
-          {Rounded(condition.moving ? condition.VelocityAt(0, foot) / units.velocity() : Vec3()),
+          {ToVector<float>(condition.moving ? condition.VelocityAt(0, foot) / units.velocity()
+                                            : Vec3()),
            site.distance, site.outer_distance, site.outer});
     }
   }

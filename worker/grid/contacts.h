@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "worker/grid/conditions.h"
-#include "worker/kernels/scalar/exchange.h"
+#include "worker/kernels/scalar/contact.h"
 
 namespace cumulo {
 
@@ -12,6 +12,8 @@ namespace cumulo {
 struct ContactTables {
   // With one more, which ends the last one's contacts.
   std::vector<TouchingCell> cells;
+  // Those of them that another level fills.
+  std::vector<TouchingCell> filled;
   std::vector<Contact> contacts;
   // By contact, its point on the surface, in m.
   std::vector<Vec3> feet;

@@ -5,8 +5,8 @@
 
 #include "worker/grid/grid.h"
 #include "worker/grid/surfaces.h"
+#include "worker/grid/vectors.h"
 #include "worker/kernels/lattice/directions.h"
-#include "worker/kernels/number.h"
 
 namespace cumulo {
 
@@ -57,10 +57,6 @@ bool OwnsSurface(const Grid& grid, const CutLinks& cut, const CutCell& cell,
 
 // Tells the grid of the thin links.
 void NoteThinLinks(const CutLinks& cut, Grid& grid);
-
-inline Vector<float> Rounded(const Vec3& v) {
-  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
 
 inline Int3 StepOf(int direction) {
   return {Speed(direction, 0), Speed(direction, 1), Speed(direction, 2)};

@@ -35,7 +35,7 @@ std::vector<WallCell> FindWallCells(const LevelLayout& level, const Scenery& sce
     for (const CutLink& link : cut.Of(cell)) {
       const Int3 step = StepOf(link.direction);
       if (scenery.surfaces[link.patch].rule != Rule::kWall || std::ranges::count(step, 0) != 2 ||
-          std::ranges::count(std::span(found).subspan(first), link.patch, &WallCell::patch) > 0) {
+          std::ranges::contains(std::span(found).subspan(first), link.patch, &WallCell::patch)) {
         continue;
       }
       const double distance = link.fraction * std::abs(Dot(Vec3::From(step), *link.normal));

@@ -45,7 +45,7 @@ class Grid {
   std::span<const ThinLink> ThinLinksOf(CellId id) const;
   // Whether a wall parts a fluid cell from the one in that direction, which is fluid too.
   bool IsParted(CellId id, int direction) const {
-    return std::ranges::count(ThinLinksOf(id), direction, &ThinLink::direction) > 0;
+    return std::ranges::contains(ThinLinksOf(id), direction, &ThinLink::direction);
   }
 
   // The parts of a BrickView.

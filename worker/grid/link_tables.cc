@@ -206,7 +206,7 @@ class Packer {
     absl::InlinedVector<uint32_t, 4> sums;
     for (const CutLink& link : cut_.Of(cell)) {
       const auto [returned, leaving] = PlacesOf(link);
-      if (leaving == kSummed && std::ranges::count(sums, returned) == 0) sums.push_back(returned);
+      if (leaving == kSummed && !std::ranges::contains(sums, returned)) sums.push_back(returned);
     }
     return sums;
   }

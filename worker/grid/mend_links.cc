@@ -27,7 +27,7 @@ void AddLinks(const Grid& grid, const std::map<CellId, std::vector<CutLink>>& ad
     if (cell == cut.cells.begin() + old_cells || cell->id != id) {
       cell = cut.cells.insert(cut.cells.end(), {id, grid.CellOf(id), 0, 0});
     }
-    std::ranges::copy(cut.Of(*cell), std::back_inserter(links));
+    links.append_range(cut.Of(*cell));
     std::ranges::sort(links, {}, &CutLink::direction);
     cell->first_link = cut.links.size();
     cell->link_count = static_cast<int>(links.size());

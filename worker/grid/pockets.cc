@@ -98,7 +98,7 @@ void NoteContacts(size_t level, const CutLinks& cut, const std::vector<Surface>&
 absl::StatusOr<std::vector<bool>> ChoosePools(const std::vector<Pool>& pools,
                                               const std::vector<Surface>& surfaces,
                                               std::vector<v1::Warning>& warnings) {
-  const bool has_outlets = std::ranges::count(surfaces, Rule::kOutlet, &Surface::rule) > 0;
+  const bool has_outlets = std::ranges::contains(surfaces, Rule::kOutlet, &Surface::rule);
   const double largest = std::ranges::max(pools, {}, &Pool::cells).cells;
   std::vector<bool> kept(pools.size());
   bool any_fed = false;

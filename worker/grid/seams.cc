@@ -86,7 +86,7 @@ class SeamMaker {
     std::vector<Nearby> seen = sight_.CellsAround(point);
     std::erase_if(seen, [&](const Nearby& cell) { return !from_.Owns(cell.id); });
     if (seen.empty()) return false;
-    const auto is_seen = [&](CellId id) { return std::ranges::count(seen, id, &Nearby::id) > 0; };
+    const auto is_seen = [&](CellId id) { return std::ranges::contains(seen, id, &Nearby::id); };
     const Int3 own = target.cube;
     double least = kEndless;
     for (int direction = 0; direction < kDirections; ++direction) {

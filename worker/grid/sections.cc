@@ -178,7 +178,7 @@ absl::StatusOr<std::vector<SectionTables>> CutSections(const v1::Case& spec, con
   std::vector<SectionTables> tables(layout.levels.size());
   for (int i = 0; i < spec.sections_size(); ++i) {
     const v1::Section& section = spec.sections(i);
-    if (std::ranges::count(surfaces, section.name(), &Surface::name) > 0) {
+    if (std::ranges::contains(surfaces, section.name(), &Surface::name)) {
       return CaseError(ItemPath("sections", i) + ".name",
                        QuotedExcerpt(section.name()) + " names a surface too; choose another name");
     }

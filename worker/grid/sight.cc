@@ -64,7 +64,7 @@ std::vector<const Solids::Image*> Sight::ImagesNear(const Vec3& point) const {
     solids_.ForEachNear(row(1, i % 3 - 1), row(2, i / 3 - 1), [&](const Solids::Image& image) {
       const bool near =
           at.x > image.reach.min.x - kFitReach && at.x < image.reach.max.x + kFitReach;
-      if (near && std::ranges::count(images, &image) == 0) images.push_back(&image);
+      if (near && !std::ranges::contains(images, &image)) images.push_back(&image);
     });
   }
   return images;

@@ -22,7 +22,9 @@
 #include "worker/kernels/measure/wall_sites.h"
 #include "worker/kernels/particles/move.h"
 #include "worker/kernels/particles/release.h"
+#include "worker/kernels/scalar/balance.h"
 #include "worker/kernels/scalar/conduct.h"
+#include "worker/kernels/scalar/exchange.h"
 #include "worker/kernels/scalar/feed.h"
 #include "worker/kernels/scalar/fill.h"
 #include "worker/kernels/scalar/links.h"
@@ -46,14 +48,15 @@ namespace cumulo {
 // alone has a loop of its own for each back end. The rest read any state through lattice/storage.h.
 struct Kernel
     : std::variant<Sweep, SweepScalar, GatherScalar, ApplyScalar, ExchangeAtSurfaces, FeedScalar,
-                   Conduct, SumSolid, FillScalar, WriteScalar, SumScalar, SumScalarSections,
-                   SumContacts, GatherLinks, ApplyLinks, BounceWalls, DriveInlets, AbsorbWaves,
-                   SumMonitors, SampleProbes, ReadFlow, WriteFlow, CopyState, SetClock,
-                   ReadQuantity, AddToMeans, AddToHistograms, MapCells, MarkCells, FindAcceleration,
-                   AddStress, PosePressure, TurnSearch, ApplyLaplacian, UpdateResidual, SumSections,
-                   SumPoints, SumLayers, SumWallSites, FindGradients, SumRoughness, Accelerate,
-                   AddStartAcceleration, ControlFlow, PushZones, DriveVehicles, FillCells,
-                   WeighLevels, ReturnMass, ReturnScalar, ReleaseParticles, MoveParticles> {
+                   Conduct, SumSolid, FillScalar, LimitAtSeams, WriteScalar, SumScalar,
+                   SumScalarSections, SumContacts, GatherLinks, ApplyLinks, BounceWalls,
+                   DriveInlets, AbsorbWaves, SumMonitors, SampleProbes, ReadFlow, WriteFlow,
+                   CopyState, SetClock, ReadQuantity, AddToMeans, AddToHistograms, MapCells,
+                   MarkCells, FindAcceleration, AddStress, PosePressure, TurnSearch, ApplyLaplacian,
+                   UpdateResidual, SumSections, SumPoints, SumLayers, SumWallSites, FindGradients,
+                   SumRoughness, Accelerate, AddStartAcceleration, ControlFlow, PushZones,
+                   DriveVehicles, FillCells, WeighLevels, ReturnMass, ReturnScalar,
+                   ReleaseParticles, MoveParticles> {
   using variant::variant;
 
   template <class F>

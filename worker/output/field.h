@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "common/vec3.h"
@@ -26,6 +28,8 @@ struct Field {
   std::vector<float> pressure;
   // 1 in solid cells.
   std::vector<uint8_t> solid;
+  // By name, those that were asked for.
+  std::map<std::string, std::vector<float>> scalars;
 };
 
 }  // namespace cumulo

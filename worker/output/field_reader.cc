@@ -26,7 +26,7 @@ bool ReadArray(const pugi::xml_node& file, const char* name, std::string_view da
 
 }  // namespace
 
-absl::StatusOr<Field> ParseField(std::string_view bytes) {
+absl::StatusOr<Field> ParseField(std::string_view bytes, const std::vector<std::string>& scalars) {
   absl::Status foreign = absl::InvalidArgumentError(
       "it is not a whole field file of Cumulo's with velocity and pressure");
   const size_t header_end = bytes.substr(0, kLongestHeader).find(kDataStart);
@@ -55,6 +55,9 @@ absl::StatusOr<Field> ParseField(std::string_view bytes) {
       !ReadArray(file, "pressure", data, cells, field.pressure) ||
       !ReadArray(file, "solid", data, cells, field.solid)) {
     return foreign;
+  }
+  for (const std::string& name : scalars) {
+    if (!ReadArray(file, name.c_str(), data, cells, field.scalars[name])) field.scalars.erase(name);
   }
   return field;
 }

@@ -123,7 +123,7 @@ void SummarizeLoads(const History& loads, const v1::Case& resolved, v1::Summary&
   };
   for (const std::string& name : names) summarize(name, name);
   // A body sorts before its parts.
-  if (!names.empty() && std::ranges::count(names, kTotalName) == 0) summarize(kTotalName, names[0]);
+  if (!names.empty() && !std::ranges::contains(names, kTotalName)) summarize(kTotalName, names[0]);
 }
 
 std::string SpectraCsv(const History& loads, const v1::Case& resolved) {

@@ -32,7 +32,7 @@ absl::Status ResultFolder::WriteLater(
     std::function<absl::Status(const std::filesystem::path&)> write,
     std::function<absl::Status()> then) {
   CollectWritten();
-  const auto is_under_way = [&] { return std::ranges::count(pending_, name, &Pending::name) > 0; };
+  const auto is_under_way = [&] { return std::ranges::contains(pending_, name, &Pending::name); };
   while (IsCrowded() || is_under_way()) CollectOldest();
   CUMULO_RETURN_IF_ERROR(status_);
   // What `write` holds is freed as soon as the file is written.

@@ -11,14 +11,15 @@ namespace {
 
 constexpr char kField[] = "initial.from";
 
-absl::StatusOr<std::vector<Field>> ReadEither(const std::filesystem::path& path) {
+absl::StatusOr<std::vector<Field>> ReadEither(const std::filesystem::path& path,
+                                              const std::vector<std::string>& scalars) {
   CUMULO_ASSIGN_OR_RETURN(const MappedFile file, MappedFile::Open(path));
   if (CheckpointReader::Recognizes(file.bytes())) {
     CUMULO_ASSIGN_OR_RETURN(const CheckpointReader reader, CheckpointReader::Parse(file.bytes()));
     return FieldsOf(reader);
   }
   std::vector<Field> fields(1);
-  CUMULO_ASSIGN_OR_RETURN(fields[0], ParseField(file.bytes()));
+  CUMULO_ASSIGN_OR_RETURN(fields[0], ParseField(file.bytes(), scalars));
   return fields;
 }
 
@@ -39,8 +40,9 @@ EarlierFlow EarlierFlow::Of(Field field, const Lattice& lattice) {
 }
 
 absl::StatusOr<EarlierFlow> EarlierFlow::Read(const std::filesystem::path& file,
-                                              const Lattice& lattice) {
-  absl::StatusOr<std::vector<Field>> read = ReadEither(file);
+                                              const Lattice& lattice,
+                                              const std::vector<std::string>& scalars) {
+  absl::StatusOr<std::vector<Field>> read = ReadEither(file, scalars);
   if (!read.ok()) return CaseError(kField, std::string(read.status().message()));
   const Field& whole = read->front();
   if (whole.dimensions > lattice.dimensions)
@@ -71,12 +73,31 @@ absl::StatusOr<EarlierFlow> EarlierFlow::Read(const std::filesystem::path& file,
   flow.mean_pressure_ /= fluid;
   if (!std::isfinite(flow.mean_pressure_ + squares))
     return CaseError(kField, "that field holds no valid flow");
+  CUMULO_RETURN_IF_ERROR(flow.FindRanges(scalars));
   return flow;
 }
 
-double EarlierFlow::Layer::AddAt(const Vec3& point, Value& sum) const {
+absl::Status EarlierFlow::FindRanges(const std::vector<std::string>& scalars) {
+  for (const std::string& name : scalars) {
+    if (!layers_[0].field.scalars.contains(name)) continue;
+    auto& [low, high] = scalar_ranges_[name] = {kEndless, -kEndless};
+    for (const Layer& layer : layers_) {
+      const std::vector<float>& values = layer.field.scalars.at(name);
+      for (size_t i = 0; i < values.size(); ++i) {
+        if (layer.field.solid[i] != 0) continue;
+        if (!std::isfinite(values[i]))
+          return CaseError(kField, "that field holds no valid " + name);
+        low = std::min<double>(low, values[i]);
+        high = std::max<double>(high, values[i]);
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+template <class F>
+void EarlierFlow::Layer::ForEachAround(const Vec3& point, const F& visit) const {
   const Vec3 at = (point - field.origin) / field.cell_size - Vec3{0.5, 0.5, 0.5};
-  double fluid = 0;
   for (int corner = 0; corner < 8; ++corner) {
     size_t index = 0;
     double weight = 1;
@@ -89,26 +110,40 @@ double EarlierFlow::Layer::AddAt(const Vec3& point, Value& sum) const {
           periodic[axis] ? cell - n * std::floor(cell / n) : std::clamp(cell, 0., n - 1);
       index = index * field.size[axis] + static_cast<size_t>(inside);
     }
-    if (field.solid[index] != 0) continue;
-    sum.velocity += weight * Vec3::From(std::span(field.velocity).subspan(3 * index, 3));
-    sum.pressure += weight * field.pressure[index];
-    fluid += weight;
+    if (field.solid[index] == 0) visit(index, weight);
   }
-  return fluid;
 }
 
 // Levels overlap, so one of them has all its cells about any point that is not at a wall.
-EarlierFlow::Value EarlierFlow::At(const Vec3& point) const {
-  Value best;
-  double most = 0;
-  for (auto layer = layers_.rbegin(); layer != layers_.rend() && most < 0.999; ++layer) {
-    Value sum;
-    const double fluid = layer->AddAt(point, sum);
-    if (fluid <= most) continue;
-    most = fluid;
-    best = {sum.velocity, sum.pressure / fluid - mean_pressure_};
+std::pair<const EarlierFlow::Layer*, double> EarlierFlow::LayerAt(const Vec3& point) const {
+  std::pair<const Layer*, double> best = {nullptr, 0};
+  for (auto layer = layers_.rbegin(); layer != layers_.rend() && best.second < 0.999; ++layer) {
+    double fluid = 0;
+    layer->ForEachAround(point, [&](size_t /*index*/, double weight) { fluid += weight; });
+    if (fluid > best.second) best = {&*layer, fluid};
   }
   return best;
+}
+
+EarlierFlow::Value EarlierFlow::At(const Vec3& point) const {
+  const auto [layer, fluid] = LayerAt(point);
+  if (layer == nullptr) return {};
+  const Field& field = layer->field;
+  Value sum;
+  layer->ForEachAround(point, [&](size_t index, double weight) {
+    sum.velocity += weight * Vec3::From(std::span(field.velocity).subspan(3 * index, 3));
+    sum.pressure += weight * field.pressure[index];
+  });
+  return {sum.velocity, sum.pressure / fluid - mean_pressure_};
+}
+
+std::optional<double> EarlierFlow::ScalarAt(const std::string& name, const Vec3& point) const {
+  const auto [layer, fluid] = LayerAt(point);
+  if (layer == nullptr) return std::nullopt;
+  const std::vector<float>& values = layer->field.scalars.at(name);
+  double sum = 0;
+  layer->ForEachAround(point, [&](size_t index, double weight) { sum += weight * values[index]; });
+  return sum / fluid;
 }
 
 }  // namespace cumulo

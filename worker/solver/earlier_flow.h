@@ -17,8 +17,8 @@ class EarlierFlow {
   };
 
   // `file` is a checkpoint or a field that Cumulo wrote. Faults are CaseErrors.
-  static absl::StatusOr<EarlierFlow> Read(const std::filesystem::path& file,
-                                          const Lattice& lattice);
+  static absl::StatusOr<EarlierFlow> Read(const std::filesystem::path& file, const Lattice& lattice,
+                                          const std::vector<std::string>& scalars);
 
   // One field, whose pressure is taken as it is.
   static EarlierFlow Of(Field field, const Lattice& lattice);
@@ -27,6 +27,13 @@ class EarlierFlow {
   // the earlier domain. Where there was a body, the fluid is at rest. The pressure is measured from
   // its earlier mean.
   Value At(const Vec3& point) const;
+
+  // By name, the lowest and the highest value of those scalars that it has.
+  const std::map<std::string, std::array<double, 2>>& scalar_ranges() const {
+    return scalar_ranges_;
+  }
+  // One of those, likewise; nothing where there was a body.
+  std::optional<double> ScalarAt(const std::string& name, const Vec3& point) const;
 
   // The speed to plan for, in m/s. A plan already allows for twice the speed that a case gives, so
   // a run that goes on from a like one keeps its time step.
@@ -37,13 +44,19 @@ class EarlierFlow {
  private:
   struct Layer {
     Layer(Field flow, const Lattice& lattice);
-    // Sums over the fluid ones of the cells about a point. It returns the sum of their weights.
-    double AddAt(const Vec3& point, Value& sum) const;
+    // Calls visit(index, weight) for the fluid ones of the cells about a point.
+    template <class F>
+    void ForEachAround(const Vec3& point, const F& visit) const;
 
     Field field;
     std::array<bool, 3> periodic = {};
   };
 
+  // The finest with the most fluid about a point, or null; and the sum of that fluid's weights.
+  std::pair<const Layer*, double> LayerAt(const Vec3& point) const;
+  absl::Status FindRanges(const std::vector<std::string>& scalars);
+
+  std::map<std::string, std::array<double, 2>> scalar_ranges_;
   // From the coarsest on.
   std::vector<Layer> layers_;
   double mean_pressure_ = 0;

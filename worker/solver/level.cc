@@ -73,6 +73,16 @@ SumMonitors Level::Monitor(MonitorTotals* totals) const {
           .totals = totals};
 }
 
+ScalarInFluid Level::InFluid(int index) const {
+  return {grid().slots(), 2 * Monitor(nullptr).bytes, bricks_, state(), scalar(index)};
+}
+
+SumScalar Level::Monitor(int index, double units, ValueTotals* totals) const {
+  SumScalar sum = {InFluid(index), units, totals};
+  sum.bricks = owned_bricks();
+  return sum;
+}
+
 BrickView Level::owned_bricks() const {
   BrickView owned = bricks_;
   if (owned_.size() > 0) owned.fluid = owned_.data();
@@ -120,10 +130,8 @@ void Level::FillFrom(const Level& other, int64_t step) const {
       .linear = seam.linear,
       .later_scales = later_scales};
   device_.Launch(fill);
-  for (int i = 0; i < scalars_.count(); ++i) {
-    device_.Launch(
-        FillScalar{fill, other.scalars_.ViewAt(i, other_step), scalars_.ViewAt(i, step)});
-  }
+  scalars_.FillFrom(other.scalars_, other_step, fill, step););
+}
 }
 
 void Level::LaunchSweep(int64_t step, const StepTotals& totals) {

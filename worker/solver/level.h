@@ -8,6 +8,7 @@
 #include "worker/kernels/buffer.h"
 #include "worker/kernels/measure/fields.h"
 #include "worker/kernels/measure/monitors.h"
+#include "worker/kernels/scalar/balance.h"
 #include "worker/kernels/seam/fill_cells.h"
 #include "worker/solver/absorbing_layers.h"
 #include "worker/solver/boundaries.h"
@@ -63,6 +64,11 @@ class Level {
   ReadFlow Read(const Buffer<CellId>& cells, int64_t count, Buffer<Flow<float>>& flows) const;
   // The kernel that adds up the owned cells.
   SumMonitors Monitor(MonitorTotals* totals) const;
+
+  // A scalar in all fluid cells.
+  ScalarInFluid InFluid(int index) const;
+  // The kernel that adds it up in the owned ones, with so many units to a content of 1.
+  SumScalar Monitor(int index, double units, ValueTotals* totals) const;
 
   const LevelSetup& setup() const { return setup_; }
   const Plan& plan() const { return setup_.plan; }

@@ -11,9 +11,27 @@ namespace {
 constexpr int64_t kMostRecordedSteps = 64;
 // Weighing the fluid takes half as long as a step of each of its cells.
 constexpr int64_t kStepsBetweenWeighings = 8;
+// With no seams, only rounding loses anything.
+constexpr int64_t kStepsBetweenRoundings = 256;
 
 // Seams keep the mass only as well as they interpolate. An outlet makes up for that.
 bool ReturnsMass(const Setup& setup) { return setup.finest() > 0 && !setup.plan.drivers.open(); }
+
+std::vector<int> SealedScalars(const Setup& setup) {
+  std::vector<int> sealed;
+  for (int i = 0; i < std::ssize(setup.plan.scalars); ++i) {
+    const auto keeps = [&](const LevelSetup& level) {
+      const ScalarTables& tables = level.carried.scalars[i];
+      const auto is_insulated = [](const ContactSetting& setting) {
+        return setting.source == ContactSetting::kFlux && setting.given == 0;
+      };
+      return tables.sources.empty() && std::ranges::all_of(tables.settings, is_insulated) &&
+             std::ranges::none_of(level.links.patch_tiles, IsOpen, &PatchTile::rule);
+    };
+    if (std::ranges::all_of(setup.levels, keeps)) sealed.push_back(i);
+  }
+  return sealed;
+}
 
 }  // namespace
 
@@ -21,7 +39,10 @@ Nest::Nest(Device& device, const Setup& setup)
     : device_(device),
       setup_(setup),
       account_(device, ReturnsMass(setup) ? 1 : 0),
-      masses_(device, account_.size() * setup.levels.size()) {
+      masses_(device, account_.size() * setup.levels.size()),
+      sealed_(SealedScalars(setup)),
+      first_totals_(device, sealed_.size()),
+      totals_(device, sealed_.size()) {
   for (const LevelSetup& own : setup.levels) {
     levels_.emplace_back(device, setup, own, levels_.empty() ? nullptr : &levels_[0]);
   }
@@ -52,9 +73,11 @@ void Nest::Clear() {
 
 int64_t Nest::Prepare() {
   int64_t steps = std::numeric_limits<int64_t>::max();
-  if (account_.size() > 0) {
-    steps = kStepsBetweenWeighings - step() % kStepsBetweenWeighings;
-    if (steps == kStepsBetweenWeighings) ReturnLostMass();
+  if (account_.size() > 0 || !sealed_.empty()) {
+    const int64_t period = setup_.finest() > 0 ? kStepsBetweenWeighings : kStepsBetweenRoundings;
+    steps = period - step() % period;
+    if (steps == period && account_.size() > 0) ReturnLostMass();
+    if (steps == period) ReturnLostScalars();
   }
   for (Level& level : levels_) steps = std::min(steps, level.Prepare() >> level.number());
   return steps;
@@ -100,6 +123,24 @@ void Nest::ReturnLostMass() {
                    .bricks = level.bricks(),
                    .state = level.state(),
                    .account = account_.data()});
+  }
+}
+
+void Nest::ReturnLostScalars() {
+  if (sealed_.empty()) return;
+  const Buffer<ValueTotals>& totals = step() == 0 ? first_totals_ : totals_;
+  device_.Clear(totals.data(), totals.bytes());
+  for (size_t i = 0; i < sealed_.size(); ++i) {
+    for (const Level& level : levels_) {
+      const double units = level.plan().lattice.volume_share() * ScalarTotals::UnitsFor(setup_);
+      device_.Launch(level.Monitor(sealed_[i], units, totals.data() + i));
+    }
+    if (step() == 0) continue;
+    levels_[0].scalars().ClearLeaks(sealed_[i]);
+    for (const Level& level : levels_) {
+      device_.Launch(
+          ReturnScalar{level.InFluid(sealed_[i]), first_totals_.data() + i, totals.data() + i});
+    }
   }
 }
 

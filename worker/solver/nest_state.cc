@@ -1,6 +1,5 @@
 #include "worker/solver/nest_state.h"
 
-#include <absl/strings/str_cat.h>
 #include <tbb/parallel_for.h>
 
 #include "common/plan/scheme.h"
@@ -13,10 +12,6 @@ namespace {
 // Small beside the state, and large enough for the bus's full speed.
 int64_t PartCells(const CellWords& cells) {
   return std::clamp<int64_t>(cells.cells() / 32, 1 << 10, 1 << 19);
-}
-
-std::string SectionOfScalar(int level, int scalar) {
-  return SectionOf(level, absl::StrCat("scalar ", scalar));
 }
 
 void LaunchCopy(Device& device, const StateView& state, int64_t first, int64_t count,
@@ -66,7 +61,7 @@ void UploadCells(Device& device, const CellWords& cells, const StateView& state)
 
 // By section.
 std::map<std::string, std::span<std::byte>> MemoriesOf(const Nest& nest) {
-  std::map<std::string, std::span<std::byte>> memories = {{"mass", nest.Memory()}};
+  std::map<std::string, std::span<std::byte>> memories = nest.Memories();
   for (const Level& level : nest.levels()) {
     for (const auto& [name, memory] : level.Memories())
       memories[SectionOf(level.number(), name)] = memory;

@@ -61,6 +61,10 @@ checkpoint::Run DescribeRun(const v1::Case& spec, const Setup& setup) {
     box.set_cell_size(lattice.cell_size);
   }
   run.set_words_a_cell(plan.format.cell_bytes() / 4);
+  for (const ScalarUnits& units : plan.scalars) {
+    run.add_scalar_offsets(units.offset);
+    run.add_scalar_scales(units.scale);
+  }
   return run;
 }
 
@@ -72,7 +76,9 @@ absl::StatusOr<checkpoint::Run> ReadRun(const CheckpointReader& reader) {
   };
   const bool sizes_fit = run.levels_size() > 0 && run.levels_size() <= kFinestLevel + 1 &&
                          std::ranges::all_of(run.levels(), fits);
-  if (!sizes_fit || run.step() < 0 || run.timing_steps() <= 0 || run.sample_interval() < 2 ||
+  const int scalars = run.case_().scalars_size();
+  if (!sizes_fit || run.scalar_offsets_size() != scalars || run.scalar_scales_size() != scalars ||
+      run.step() < 0 || run.timing_steps() <= 0 || run.sample_interval() < 2 ||
       run.words_a_cell() != FormatOf(run.case_().solver()).cell_bytes() / 4 ||
       !IsPositive(run.timing_seconds()) || !IsPositive(run.expected_speed()) ||
       !IsPositive(run.ramp_steps() + 1) || !CheckCase(run.case_()).ok()) {
@@ -90,7 +96,40 @@ std::string SectionOf(int level, const std::string& name) {
   return level == 0 ? name : absl::StrCat("level ", level, "/", name);
 }
 
+std::string SectionOfScalar(int level, int scalar) {
+  return SectionOf(level, absl::StrCat("scalar ", scalar));
+}
+
 namespace {
+
+// Takes the next cell's first words from a section.
+Conserved<float> TakeCell(std::string_view& section, const StateFormat& format) {
+  const Conserved<float> words = format.precision == Precision::kDouble
+                                     ? ConservedIn<double>(section)
+                                     : ConservedIn<float>(section);
+  section.remove_prefix(format.cell_bytes());
+  return words;
+}
+
+// `densities` are those of the fluid cells.
+absl::Status AddScalarFields(const CheckpointReader& reader, const checkpoint::Run& run, int level,
+                             const std::vector<float>& densities, Field& field) {
+  const StateFormat format = FormatOf(run.case_().solver()).OfScalar();
+  for (int scalar = 0; scalar < run.case_().scalars_size(); ++scalar) {
+    CUMULO_ASSIGN_OR_RETURN(
+        std::string_view states,
+        reader.Section(SectionOfScalar(level, scalar), densities.size() * format.cell_bytes()));
+    const ScalarUnits units = {run.scalar_offsets(scalar), run.scalar_scales(scalar)};
+    std::vector<float>& values = field.scalars[run.case_().scalars(scalar).name()];
+    auto density = densities.begin();
+    for (const uint8_t solid : field.solid) {
+      values.push_back(solid != 0 ? 0
+                                  : static_cast<float>(units.FromLattice(
+                                        TakeCell(states, format)[kDensity] / *density++)));
+    }
+  }
+  return absl::OkStatus();
+}
 
 absl::StatusOr<Field> FieldOf(const CheckpointReader& reader, const checkpoint::Run& run,
                               int level) {
@@ -112,21 +151,23 @@ absl::StatusOr<Field> FieldOf(const CheckpointReader& reader, const checkpoint::
   BodyForce force;
   const Vec3 acceleration = UniformAcceleration(spec) / units.acceleration();
   for (int axis = 0; axis < 3; ++axis) force.mean[axis] = static_cast<float>(acceleration[axis]);
-  const size_t cell_bytes = run.words_a_cell() * sizeof(float);
+  const StateFormat format = FormatOf(spec.solver());
+  std::vector<float> densities;
   for (size_t i = 0; i < field.cells(); ++i) {
     field.solid.push_back((fluid[i / 8] >> i % 8 & 1) == 0 ? 1 : 0);
     Conserved<float> state = {};
     if (field.solid.back() == 0) {
-      if (states.size() < cell_bytes) return CheckpointReader::BadCheckpoint("lacks some cells");
-      const bool doubles = FormatOf(spec.solver()).precision == Precision::kDouble;
-      state = doubles ? ConservedIn<double>(states) : ConservedIn<float>(states);
-      states.remove_prefix(cell_bytes);
+      if (std::ssize(states) < format.cell_bytes())
+        return CheckpointReader::BadCheckpoint("lacks some cells");
+      state = TakeCell(states, format);
+      densities.push_back(1 + state[kDensity]);
     }
     const Flow<float> flow = FlowOf(state, force);
     for (const float u : flow.velocity.at)
       field.velocity.push_back(static_cast<float>(u * units.velocity()));
     field.pressure.push_back(static_cast<float>(units.Pressure(flow.excess_density)));
   }
+  CUMULO_RETURN_IF_ERROR(AddScalarFields(reader, run, level, densities, field));
   return field;
 }
 

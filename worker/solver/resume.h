@@ -21,6 +21,7 @@ absl::StatusOr<Timing> TimingToResume(const checkpoint::Run& run, const v1::Case
 
 // The name of one of a level's sections.
 std::string SectionOf(int level, const std::string& name);
+std::string SectionOfScalar(int level, int scalar);
 
 // The flow in a checkpoint, of any case, by level. Its pressure is short of a constant.
 absl::StatusOr<std::vector<Field>> FieldsOf(const CheckpointReader& reader);

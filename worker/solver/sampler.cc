@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <ranges>
 
 #include "worker/kernels/kernel.h"
 #include "worker/solver/forcing/readings.h"
@@ -84,6 +85,7 @@ void Sampler::Measure(int steps, absl::FunctionRef<void()> after_each_step) {
     for (const Level& level : nest_.levels()) AddToSections(level, parts[level.number()]);
     after_each_step();
   }
+  nest_.ReturnLostScalars();
   rows_.push_back({nest_.step(), steps});
   for (const Level& level : nest_.levels()) {
     device_.Launch(level.Monitor(parts[level.number()].monitors));
@@ -124,15 +126,7 @@ void Sampler::SampleProbes(const Level& level, const Part& part) {
 
 void Sampler::MonitorScalars(const Level& level, const Part& part) {
   for (int i = 0; i < level.scalars().count(); ++i) {
-    const SumMonitors flow = level.Monitor(nullptr);
-    device_.Launch(
-        SumScalar{.items = flow.items,
-                  .bytes = 2 * flow.bytes,
-                  .bricks = flow.bricks,
-                  .flow = flow.state,
-                  .scalar = level.scalar_state(i),
-                  .units = ScalarTotals::UnitsFor(static_cast<double>(setup_.CountCells())),
-                  .totals = part.scalars.Of(i).monitors});
+    device_.Launch(level.Monitor(i, ScalarTotals::UnitsFor(setup_), part.scalars.Of(i).monitors));
   }
   if (level.number() == 0)
     level.scalars().conduction().Monitor(level.step(), part.scalars.solids());
@@ -169,12 +163,10 @@ Reading Sampler::Read(const Row& row, const std::vector<Part>& parts) const {
   if (row.measured_steps > 0) {
     ReadPatches(parts, row.measured_steps, reading);
     ReadSections(parts, row.measured_steps, reading);
-    std::vector<ForcingTotals> forcing(parts.size());
-    std::ranges::transform(parts, forcing.begin(), &Part::forcing);
+    const auto forcing = std::ranges::to<std::vector>(std::views::transform(parts, &Part::forcing));
     ReadForcing(forcing, row.measured_steps, setup_, reading.sample);
   }
-  std::vector<ScalarTotals> scalars(parts.size());
-  std::ranges::transform(parts, scalars.begin(), &Part::scalars);
+  const auto scalars = std::ranges::to<std::vector>(std::views::transform(parts, &Part::scalars));
   ReadScalars(scalars, row.measured_steps, setup_, reading.sample);
   return reading;
 }

@@ -5,6 +5,7 @@
 
 #include "common/case/check.h"
 #include "common/case/refinement.h"
+#include "common/case/scalars.h"
 #include "common/case/surroundings.h"
 #include "common/case/wind_tunnel.h"
 #include "common/plan/scheme.h"
@@ -39,7 +40,7 @@ absl::StatusOr<EarlierFlow> ReadEarlierFlow(const v1::Case& spec, const InputFil
                                             const Lattice& lattice) {
   const auto file = files.find(spec.initial().from().digest());
   if (file == files.end()) return CaseError("initial.from", "names no job or uploaded field");
-  return EarlierFlow::Read(file->second, lattice);
+  return EarlierFlow::Read(file->second, lattice, ScalarNames(spec));
 }
 
 absl::Status ChooseTimeStep(const v1::Case& spec, const InputFiles& files, const Layout& layout,
@@ -49,6 +50,7 @@ absl::Status ChooseTimeStep(const v1::Case& spec, const InputFiles& files, const
   if (spec.initial().has_from()) {
     CUMULO_ASSIGN_OR_RETURN(setup.earlier_flow, ReadEarlierFlow(spec, files, layout.coarsest()));
     hints.start_speed = setup.earlier_flow->SpeedToAllowFor(setup.plan.drivers.given_speed);
+    hints.start_ranges = setup.earlier_flow->scalar_ranges();
   }
   std::ranges::copy_if(ports, std::back_inserter(hints.ports.emplace()),
                        [](const Port& port) { return port.area > 0; });

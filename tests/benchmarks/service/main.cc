@@ -46,7 +46,7 @@ int Main(int argc, char** argv) {
   KeepGrpcRunning();
   int failures = 0;
   for (const auto& [name, measure] : benchmarks) {
-    if (!chosen.empty() && std::ranges::count(chosen, name) == 0) continue;
+    if (!chosen.empty() && !std::ranges::contains(chosen, name)) continue;
     std::cout << "# " << name << '\n' << std::flush;
     if (const absl::Status status = measure(settings); !status.ok()) {
       std::cerr << name << " failed: " << status.message() << '\n';

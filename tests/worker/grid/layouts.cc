@@ -1,5 +1,6 @@
 #include "tests/worker/grid/layouts.h"
 
+#include <ranges>
 #include <set>
 
 #include "common/case/case_file.h"
@@ -76,15 +77,12 @@ const Surface& LaidOut::Named(const std::string& name) const {
 }
 
 std::vector<std::string> LaidOut::Names() const {
-  std::vector<std::string> names(surfaces.size() - kFaces);
-  std::ranges::transform(std::span(surfaces).subspan(kFaces), names.begin(), &Surface::name);
-  return names;
+  return std::ranges::to<std::vector>(
+      std::views::transform(std::span(surfaces).subspan(kFaces), &Surface::name));
 }
 
 std::vector<std::string> LaidOut::Warnings() const {
-  std::vector<std::string> codes(scene.warnings.size());
-  std::ranges::transform(scene.warnings, codes.begin(), &v1::Warning::code);
-  return codes;
+  return std::ranges::to<std::vector>(std::views::transform(scene.warnings, &v1::Warning::code));
 }
 
 void LaidOut::ForEachLink(const std::string& name,

@@ -14,6 +14,9 @@ cumulo_test(particles
 cumulo_test(models
   SOURCES collisions_test.cc eddies_test.cc harness.cc
   LIBRARIES cumulo_oracle cumulo_solver cumulo_test_support)
+cumulo_test(scalars
+  SOURCES harness.cc scalar_runs_test.cc scalar_transport_test.cc scalar_walls_test.cc solids_test.cc
+  LIBRARIES cumulo_solver cumulo_test_support)
 cumulo_test(refinement
   SOURCES harness.cc levels_test.cc seams_test.cc
   LIBRARIES cumulo_solver cumulo_test_support)

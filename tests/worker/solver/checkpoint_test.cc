@@ -20,7 +20,7 @@ class CheckpointTest : public DeviceTest {
     const auto simulation = Must(Simulation::Create(device(), {spec, {}, broken_.path()}));
     std::vector<v1::Sample> samples;
     while (!simulation->done() && simulation->progress().step() < step) {
-      std::ranges::copy(Must(simulation->Advance()), std::back_inserter(samples));
+      samples.append_range(Must(simulation->Advance()));
     }
     const Checkpoint taken = Must(simulation->TakeCheckpoint());
     samples.insert(samples.end(), taken.samples.begin(), taken.samples.end());
@@ -74,7 +74,7 @@ TEST_P(CheckpointTest, EveryFormatAndModelResumesBitForBitAndStartsAnotherRun) {
     const Outcome unbroken = Must(Simulate(device(), spec));
     for (const int64_t step : {20, 70}) {
       std::vector<v1::Sample> samples = Interrupt(spec, step);
-      std::ranges::copy(Must(Resume(device(), spec)).samples, std::back_inserter(samples));
+      samples.append_range(Must(Resume(device(), spec)).samples);
       EXPECT_TRUE(Bytes(samples) == Bytes(unbroken.samples)) << solver << step;
     }
     const double energy = unbroken.samples.back().monitors().kinetic_energy();

@@ -48,7 +48,7 @@ class ForcingTest : public DeviceTest {
     const auto simulation = Must(Simulation::Create(device(), {spec, {}, folder_.path()}));
     std::vector<v1::Sample> samples;
     while (!simulation->done() && simulation->progress().step() < step) {
-      std::ranges::copy(Must(simulation->Advance()), std::back_inserter(samples));
+      samples.append_range(Must(simulation->Advance()));
     }
     const Checkpoint taken = Must(simulation->TakeCheckpoint());
     samples.insert(samples.end(), taken.samples.begin(), taken.samples.end());
@@ -81,7 +81,7 @@ TEST_P(ForcingTest, ResumesBitForBitAndOnOtherBricks) {
     const Outcome unbroken = Must(Simulate(device(), spec));
     std::vector<v1::Sample> samples = Interrupt(spec, 5);
     ASSERT_LT(samples.size(), unbroken.samples.size());
-    std::ranges::copy(Resume(device(), spec).samples, std::back_inserter(samples));
+    samples.append_range(Resume(device(), spec).samples);
     EXPECT_TRUE(Bytes(samples) == Bytes(unbroken.samples));
     EXPECT_NEAR(Resume(*OpenDevice("cpu:sse4"), spec).Probe("wake").velocity_x().last(),
                 unbroken.Probe("wake").velocity_x().last(), 1e-4);

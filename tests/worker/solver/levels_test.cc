@@ -163,7 +163,7 @@ TEST_P(LevelTest, AResumedRunEqualsAnUnbrokenOneBitForBit) {
     const auto whole = Start(spec, "whole");
     std::vector<v1::Sample> before;
     while (whole->progress().step() < 31) {
-      std::ranges::copy(Must(whole->Advance()), std::back_inserter(before));
+      before.append_range(Must(whole->Advance()));
     }
     const Checkpoint taken = Must(whole->TakeCheckpoint());
     ASSERT_FALSE(whole->done());

@@ -64,7 +64,7 @@ class PlyReader {
  private:
   static bool HasCoordinates(const Element& element) {
     return std::ranges::all_of(std::array{"x", "y", "z"}, [&](std::string_view name) {
-      return std::ranges::count(element.properties, name, &Property::name) > 0;
+      return std::ranges::contains(element.properties, name, &Property::name);
     });
   }
 

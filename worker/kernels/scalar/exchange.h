@@ -1,61 +1,11 @@
 #pragma once
 
-#include "worker/kernels/boundary/links.h"
+#include "worker/kernels/scalar/contact.h"
 #include "worker/kernels/scalar/riders.h"
 #include "worker/kernels/scalar/thermal_law.h"
 #include "worker/kernels/scalar/totals.h"
-#include "worker/kernels/scalar/transport.h"
 
 namespace cumulo {
-
-// A cell with cut links.
-struct TouchingCell {
-  CellId id;
-  // A bit for each direction in which a population comes back to it.
-  uint32_t links : 31;
-  uint32_t owned : 1;
-  // By face, the cell beyond it; or 0.
-  CellId beside[6];
-  // Its contacts end where the next cell's begin.
-  uint32_t first_contact;
-};
-
-// The links of a cell that meet one patch where it faces one way.
-struct Contact {
-  CUMULO_INLINE float area() const { return -Dot(lean, normal); }
-
-  // Into the fluid, and the cell's distance along it.
-  Vector<float> normal;
-  float distance;
-  // The sums of 6 w c and of 6 w c c over the links.
-  Vector<float> lean;
-  Symmetric<float> spread;
-  uint16_t patch;
-  // Whether this level owns its piece of the surface.
-  bool counts;
-};
-
-// Where a contact's wall law reads the flow, as in a WallSite.
-struct ContactLaw {
-  Vector<float> velocity;
-  float distance, outer_distance;
-  CellId outer_cell;
-};
-
-// What a scalar's contact is given.
-struct ContactSetting {
-  static constexpr int32_t kFlux = -1, kValue = -2;
-
-  // One of those, or the node of a solid.
-  int32_t source;
-  // The flux into the fluid, the value, or the solid's resistance from its node to the surface.
-  float given;
-};
-
-// In the last step.
-struct ContactReading {
-  float flux, value;
-};
 
 // Lets a scalar diffuse through the surfaces and along them, after the links have streamed. It then
 // takes back the leaks, and limits the cells by those of their links that are not cut. An item is a
@@ -88,11 +38,8 @@ struct ExchangeAtSurfaces {
 
   template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
-    // No cell gives up more than this share of its room in a step.
-    constexpr float kMostReturn = 0.125F;
     const LeakAccount last = leaks.Account(0);
-    const auto wanted = static_cast<float>(-Signed(last.gain) / (Signed(last.room) + 1));
-    const float share = AtMost(AtLeast(wanted, -kMostReturn), kMostReturn);
+    const float share = ShareToReturn(last.gain, last.room);
     LeakAccount sums = {};
     WithPrecision<Lanes>(flow.state.format, [&]<class Own>(Own) {
       Lanes::ForEach(begin, end, [&](int64_t item) {
@@ -125,7 +72,7 @@ struct ExchangeAtSurfaces {
       const Contact contact = contacts[i];
       const ContactReading reading = readings[i] = Pass<Lanes>(i, contact, own.id, before, area);
       const Vector<float> along = Across(diffusing, contact.normal);
-      const Vector<float> flux = Plus(along, reading.flux, contact.normal);
+      const Vector<float> flux = Plus(along, contact.stretch * reading.flux, contact.normal);
       gain -= Dot(contact.lean, flux);
       if (contact.counts) leak -= Dot(contact.lean, along);
       cell.moment = Plus(cell.moment, R(1), Convert<R, 3>(Times(contact.spread, flux)));
@@ -133,11 +80,11 @@ struct ExchangeAtSurfaces {
     }
 
     const R reached = Fma(R(gain), cell.inverse_density, cell.value);
-    const auto room = static_cast<float>(AtMost(scalar.law.Room(reached), R(1)));
+    const auto room = static_cast<float>(scalar.law.Leeway(reached));
     const auto mended =
         static_cast<float>((scalar.law.Bounded(reached) - reached) * cell.density) + share * room;
     cell.Add(R(gain + mended));
-    Limit(own.links, cell);
+    own.Limit(scalar.law, cell);
     StoreScalar<Lanes>({next_scalar, {}}, own.id, cell);
     sums.gain += llrintf(leaks.units * (own.owned ? leak + mended : leak));
     if (own.owned) sums.room += llrintf(leaks.units * room);
@@ -187,7 +134,7 @@ struct ExchangeAtSurfaces {
       conductance += law[1] * (law[0] - conductance);
       slope *= 1 - law[1];
     }
-    conductance *= static_cast<float>(cell.density);
+    conductance *= static_cast<float>(cell.density) / contact.stretch;
     const R value = cell.value + R(slope * (reach - contact.distance));
 
     const ContactSetting setting = settings[index];
@@ -221,31 +168,38 @@ struct ExchangeAtSurfaces {
   template <class Lanes>
   CUMULO_INLINE void Measure(uint32_t index, const Contact& contact,
                              const ContactReading& reading) const {
-    const Total gain = llrintf(leaks.units * contact.area() * reading.flux);
+    const Total gain = llrintf(leaks.units * contact.true_area() * reading.flux);
     if (const int32_t node = settings[index].source; node >= 0) {
       Lanes::AtomicAddAlone(solid_losses + node, gain);
     }
     if (totals == nullptr) return;
     ScalarPatchTotals& sums = totals[contact.patch];
-    const float area = ScalarPatchTotals::kAreaUnits * contact.area();
+    const float area = ScalarPatchTotals::kAreaUnits * contact.true_area();
     if (gain != 0) Lanes::AtomicAddAlone(&sums.gain, gain);
     Lanes::AtomicAddAlone(&sums.area, llrintf(area));
     Lanes::AtomicAddAlone(&sums.value_times_area, llrintf(area * reading.value));
   }
+};
 
-  // A population that returns to its cell may carry a value from beyond the wall.
-  template <class R>
-  CUMULO_INLINE void Limit(uint32_t links, ScalarCell<R>& cell) const {
-    const Vector<R> reach = cell.Reach();
-    if (Abs(reach[0]) + Abs(reach[1]) + Abs(reach[2]) <= scalar.law.Room(cell.value)) return;
-    R up(1e-20F), down(1e-20F);
-    ForEachRow(kAllLinks & ~links, [&](auto out, int /*row*/) {
-      up = AtLeast(up, Along<out.value>(reach));
-      down = AtLeast(down, -Along<out.value>(reach));
+// Limits cells with cut links that another level has filled. An item is a cell.
+struct LimitAtSeams {
+  static constexpr char kName[] = "limit_at_seams";
+  static constexpr int kGrain = 128;
+  int64_t items;
+  int64_t bytes;
+  const TouchingCell* cells;
+  LevelView flow;
+  ScalarView scalar;
+
+  template <class Lanes>
+  CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
+    WithPrecision<Lanes>(flow.state.format, [&]<class Own>(Own) {
+      Lanes::ForEach(begin, end, [&](int64_t i) {
+        auto cell = LoadScalar<Own>(flow, scalar, cells[i].id);
+        cells[i].Limit(scalar.law, cell);
+        StoreScalar<Own>(scalar, cells[i].id, cell);
+      });
     });
-    const R share = AtMost(AtMost(R(scalar.law.highest) - cell.value, up) / up,
-                           AtMost(cell.value - R(scalar.law.lowest), down) / down);
-    cell.moment = Scaled(AtLeast(share, R(0)), cell.moment);
   }
 };
 

@@ -2,43 +2,9 @@
 
 #include "worker/kernels/measure/sections.h"
 #include "worker/kernels/measure/wall_sites.h"
-#include "worker/kernels/scalar/exchange.h"
+#include "worker/kernels/scalar/contact.h"
 
 namespace cumulo {
-
-// Adds up a scalar's content in the fluid cells, and finds its ends. An item is a slot.
-struct SumScalar {
-  static constexpr char kName[] = "scalar_monitors";
-  static constexpr int kGrain = 1;
-  int64_t items;
-  int64_t bytes;
-  BrickView bricks;
-  StateView flow;
-  StateView scalar;
-  double units;
-  ValueTotals* totals;
-
-  template <class Lanes>
-  CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
-    const BrickShape shape = Lanes::ShapeOf(bricks);
-    ValueTotals sums = {};
-    WithPrecision<Lanes>(flow.format, [&]<class Own>(Own) {
-      for (int64_t row = begin * shape.height; row < end * shape.height; ++row) {
-        Lanes::ForEach(0, shape.width, [&](int x) {
-          if ((FluidFrom(bricks.fluid, shape, row / shape.height, row % shape.height, x) & 1) == 0)
-            return;
-          const auto cell = static_cast<CellId>(row * shape.width + x);
-          const auto first = [&](const StateView& state) {
-            return Own::template LoadUnits<kConservedWords>(state.data, state.format.units(),
-                                                            cell)[kDensity];
-          };
-          sums.Add(units * first(scalar), static_cast<float>(first(scalar) / (1 + first(flow))));
-        });
-      }
-    });
-    sums.AddTo<Lanes>(*totals);
-  }
-};
 
 // What flow and diffusion take through the sections. It is in place of their mass flux.
 struct SumScalarSections : SumSections {

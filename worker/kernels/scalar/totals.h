@@ -27,6 +27,12 @@ struct LeakAccount {
   Total gain, room;
 };
 
+// What each cell adds of its leeway to undo a gain, as far as that is safe.
+CUMULO_INLINE float ShareToReturn(Total gain, Total leeway) {
+  constexpr float kMost = 0.25F;
+  return AtMost(AtLeast(static_cast<float>(-Signed(gain) / (Signed(leeway) + 1)), -kMost), kMost);
+}
+
 // Three accounts take turns: one is read, the next is added to, and the third is cleared.
 struct Leaks {
   LeakAccount* accounts;
@@ -61,11 +67,14 @@ struct ValueTotals {
   template <class Lanes>
   CUMULO_INLINE void AddTo(ValueTotals& all) const {
     Lanes::AtomicAdd(&all.sum, sum);
+    Lanes::AtomicAdd(&all.room, room);
     Lanes::AtomicMax(&all.highest, highest);
     Lanes::AtomicMax(&all.negated_lowest, negated_lowest);
   }
 
   Total sum;
+  // Of a scalar in the fluid, the sum of the cells' leeway.
+  Total room;
   uint64_t highest, negated_lowest;
 };
 

@@ -40,6 +40,11 @@ struct ScalarLaw {
   CUMULO_INLINE R Room(const R& value) const {
     return AtLeast(AtMost(value - R(lowest), R(highest) - value), R(0));
   }
+  // A cell's part in mending the total.
+  template <class R>
+  CUMULO_INLINE R Leeway(const R& value) const {
+    return AtMost(Room(value), R(1));
+  }
   template <class R>
   CUMULO_INLINE R Bounded(const R& value) const {
     return AtMost(AtLeast(value, R(lowest)), R(highest));

@@ -68,7 +68,7 @@ Forcing::Forcing(Device& device, const Setup& setup, const LevelSetup& level,
       tiles_(device, level.field.tiles),
       cells_(device, level.field.cells),
       accelerations_(device, level.field.accelerations),
-      spin_(Rounded(level.plan.units.time * Frame::Of(setup.resolved).spin())),
+      spin_(ToVector<float>(level.plan.units.time * Frame::Of(setup.resolved).spin())),
       converts_(Frame::Of(setup.resolved).converts),
       fluid_cells_(setup.fluid_volume),
       laws_(device, level.zones.laws),
@@ -83,7 +83,7 @@ Forcing::Forcing(Device& device, const Setup& setup, const LevelSetup& level,
   const Lattice& lattice = setup.plan.lattice;
   control_ = Buffer<FlowControlState>(device, coarsest == nullptr ? 1 : 0);
   shared_control_ = (coarsest == nullptr ? this : coarsest)->control_.data();
-  control_axis_ = Rounded(Normalized(Vec3::From(control.axis())));
+  control_axis_ = ToVector<float>(Normalized(Vec3::From(control.axis())));
   held_ = HeldVelocity(control, lattice, fluid_cells_ / static_cast<double>(lattice.cells())) /
           setup.plan.units.velocity();
 }

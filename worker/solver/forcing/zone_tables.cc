@@ -27,7 +27,7 @@ PorousLaw LawOfMedium(const v1::Porous& porous, const v1::Fluid& fluid, const Un
   };
   PorousLaw law = {};
   for (int i = 0; i < 3; ++i) {
-    law.axes[i] = Rounded(axes[i]);
+    law.axes[i] = ToVector<float>(axes[i]);
     law.linear[i] = half(resistance.linear[i] * units.time);
     law.quadratic[i] = half(resistance.quadratic[i] * units.length);
   }

@@ -20,8 +20,8 @@ std::vector<WallSite> SitesUnderLaw(const Setup& setup, const SurfaceMap& map) {
   for (size_t i = 0; i < sites.size(); ++i) {
     const LevelSetup& level = setup.levels[sites[i].level];
     const LawCells cells =
-        FindLawCells(*level.grid, sites[i].first_cell, Vec3::From(std::span(sites[i].normal.at)),
-                     sites[i].distance, setup.surfaces[map.patch], level.conditions[map.patch].law);
+        FindLawCells(*level.grid, sites[i].first_cell, ToVec3(sites[i].normal), sites[i].distance,
+                     setup.surfaces[map.patch], level.conditions[map.patch].law);
     sites[i].distance = cells.distance;
     sites[i].outer_cell = cells.outer;
     sites[i].outer_distance = cells.outer_distance;

@@ -1,5 +1,7 @@
 #include "worker/solver/particles/particle_tracker.h"
 
+#include <ranges>
+
 #include "worker/solver/instruments/saved_series.h"
 #include "worker/solver/particles/particle_files.h"
 #include "worker/solver/particles/swarm.h"
@@ -32,8 +34,8 @@ class ParticleTracker : public Instrument {
     summary_ = SummarizeCensus(census, rig_.setup.surfaces);
     if (output().has_none()) return absl::OkStatus();
     if (ending != Ending::kUnfinished) CUMULO_RETURN_IF_ERROR(AddToSeries(census));
-    std::vector<std::string> surfaces(rig_.setup.surfaces.size());
-    std::ranges::transform(rig_.setup.surfaces, surfaces.begin(), &Surface::name);
+    const auto surfaces =
+        std::ranges::to<std::vector>(std::views::transform(rig_.setup.surfaces, &Surface::name));
     return rig_.results.folder().WriteLater(series_.name() + ".csv", census.size_bytes(),
                                             [census, surfaces](const std::filesystem::path& path) {
                                               return WriteParticleTable(census, surfaces, path);

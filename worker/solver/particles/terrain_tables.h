@@ -32,15 +32,6 @@ struct HostLanes {
   static int CountBits(uint32_t bits) { return std::popcount(bits); }
 };
 
-template <class R>
-Vector<R> ToVector(const Vec3& v) {
-  return {static_cast<R>(v.x), static_cast<R>(v.y), static_cast<R>(v.z)};
-}
-template <class R>
-Vec3 ToVec3(const Vector<R>& v) {
-  return {v[0], v[1], v[2]};
-}
-
 // Between a point in m and a Terrain's position. `lattice` is the coarsest.
 Vector<double> PositionIn(const Lattice& lattice, const Vec3& point);
 Vec3 PointAt(const Lattice& lattice, const Vector<double>& position);

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "worker/kernels/buffer.h"
+#include "worker/kernels/scalar/exchange.h"
 #include "worker/solver/scalars/totals.h"
 
 namespace cumulo {

@@ -4,6 +4,7 @@
 #include <tbb/parallel_for.h>
 
 #include <cmath>
+#include <ranges>
 
 #include "common/case/wording.h"
 
@@ -18,7 +19,7 @@ std::vector<double> TouchedAreas(const Setup& setup, bool by_solids) {
   std::vector<double> areas(setup.surfaces.size());
   for (const LevelSetup& level : setup.levels) {
     for (const Contact& contact : level.carried.contacts.contacts) {
-      if (contact.counts) areas[contact.patch] += contact.area() * face_of(level.plan.lattice);
+      if (contact.counts) areas[contact.patch] += contact.true_area() * face_of(level.plan.lattice);
     }
   }
   if (!by_solids) return areas;
@@ -46,14 +47,20 @@ ScalarInputs::ScalarInputs(const v1::Case& spec, int scalar, const Setup& setup)
 absl::StatusOr<ScalarInputs> ScalarInputs::Of(const v1::Case& spec, int scalar,
                                               const Setup& setup) {
   ScalarInputs inputs(spec, scalar, setup);
+  if (const std::string& name = spec.scalars(scalar).name();
+      setup.earlier_flow && setup.earlier_flow->scalar_ranges().contains(name)) {
+    for (const double end : setup.earlier_flow->scalar_ranges().at(name)) {
+      inputs.NoteValue(static_cast<float>(inputs.units_.ToLattice(end)));
+    }
+  }
   const std::vector<double> areas = TouchedAreas(setup, scalar == HeatScalar(spec));
   std::map<std::string, double> by_owner;
   for (size_t patch = 0; patch < areas.size(); ++patch)
     by_owner[inputs.settings_[patch].owner] += areas[patch];
   for (const auto& entry : Sorted(spec.scalars(scalar).boundaries())) {
-    if (std::ranges::count(setup.surfaces, entry.first, &Surface::name) > 0) continue;
-    std::vector<std::string> names(setup.surfaces.size());
-    std::ranges::transform(setup.surfaces, names.begin(), &Surface::name);
+    if (std::ranges::contains(setup.surfaces, entry.first, &Surface::name)) continue;
+    const auto names =
+        std::ranges::to<std::vector>(std::views::transform(setup.surfaces, &Surface::name));
     return CaseError(KeyPath(ItemPath("scalars", scalar) + ".boundaries", entry.first),
                      "names no part of that body; " + Suggestion(entry.first, names));
   }

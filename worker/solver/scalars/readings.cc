@@ -31,14 +31,13 @@ class ScalarReader {
     const double content = Sum([&](const ScalarTotals::Own& own, const Lattice& lattice) {
       ends.highest = std::max(ends.highest, own.monitors->highest);
       ends.negated_lowest = std::max(ends.negated_lowest, own.monitors->negated_lowest);
-      return lattice.volume_share() * Signed(own.monitors->sum) /
-             ScalarTotals::UnitsFor(static_cast<double>(setup_.CountCells()));
+      return lattice.volume_share() * Signed(own.monitors->sum) / ScalarTotals::UnitsFor(setup_);
     });
     const Units& units = setup_.plan.units;
     v1::ScalarSample& row = *sample.add_scalars();
     row.set_name(name_);
     SetSpread(ends, content * units.mass() / sample.monitors().mass(), units_, row);
-    row.set_total(row.average() * sample.monitors().mass() / units.density);
+    row.set_total(units.volume() * (units_.offset * setup_.fluid_volume + units_.scale * content));
     for (int i = 0; i < sample.probes_size(); ++i) {
       (*sample.mutable_probes(i)->mutable_scalars())[name_] = units_.FromLattice(
           Sum([&](const auto& own, const Lattice&) { return own.probes[i].excess_density; }));

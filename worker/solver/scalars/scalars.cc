@@ -1,6 +1,7 @@
 #include "worker/solver/scalars/scalars.h"
 
 #include <absl/strings/str_cat.h>
+#include <ranges>
 
 #include "common/case/scalars.h"
 #include "worker/kernels/kernel.h"
@@ -11,8 +12,8 @@ namespace {
 Rider RiderOf(const v1::Buoyancy& buoyancy, const ScalarUnits& units, const Plan& plan,
               const StateView& state) {
   return {state,
-          Rounded(-buoyancy.expansion() * units.scale / plan.units.acceleration() *
-                  Vec3::From(buoyancy.gravity())),
+          ToVector<float>(-buoyancy.expansion() * units.scale / plan.units.acceleration() *
+                          Vec3::From(buoyancy.gravity())),
           static_cast<float>(units.ToLattice(buoyancy.reference()))};
 }
 
@@ -53,14 +54,15 @@ Scalars::Scalars(Device& device, const Setup& setup, const LevelSetup& level,
 
   accounts_ = Buffer<LeakAccount>(device, coarsest == nullptr ? 3 * scalars_.size() : 0);
   cells_ = Buffer(device, tables.contacts.cells);
+  filled_ = Buffer(device, tables.contacts.filled);
   contacts_ = Buffer(device, tables.contacts.contacts);
   returned_ = Buffer<std::byte>(device, level.links.returned_bytes);
   std::vector<uint8_t> touching(cells);
   for (const TouchingCell& cell : tables.contacts.cells) touching[cell.id] = 1;
   touching_ = Buffer(device, touching);
   if (tables.contacts.laws.empty()) return;
-  std::vector<WallLaw> laws(level.conditions.size());
-  std::ranges::transform(level.conditions, laws.begin(), &Condition::law);
+  const auto laws =
+      std::ranges::to<std::vector>(std::views::transform(level.conditions, &Condition::law));
   laws_ = Buffer(device, laws);
   contact_laws_ = Buffer(device, tables.contacts.laws);
 }
@@ -164,6 +166,19 @@ void Scalars::Feed(int scalar, const Sweep& sweep, int64_t step, const Forcing& 
         .clock = sweep.clock,
         .total = totals == nullptr ? nullptr : totals + source.zone,
         .units = kContentUnits * static_cast<float>(level_.plan.lattice.volume_share())});
+  }
+}
+
+void Scalars::FillFrom(const Scalars& other, int64_t other_step, const FillCells& fill,
+                       int64_t step) const {
+  for (int scalar = 0; scalar < count(); ++scalar) {
+    device_.Launch(FillScalar{fill, other.ViewAt(scalar, other_step), ViewAt(scalar, step)});
+    if (filled_.size() == 0) continue;
+    device_.Launch(LimitAtSeams{.items = static_cast<int64_t>(filled_.size()),
+                                .bytes = static_cast<int64_t>(2 * filled_.bytes()),
+                                .cells = filled_.data(),
+                                .flow = fill.to,
+                                .scalar = ViewAt(scalar, step)});
   }
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "worker/kernels/scalar/riders.h"
+#include "worker/kernels/seam/fill_cells.h"
 #include "worker/solver/boundaries.h"
 #include "worker/solver/forcing/forcing.h"
 #include "worker/solver/scalars/conduction.h"
@@ -23,11 +24,19 @@ class Scalars {
   // By contact.
   const ContactReading* readings(int scalar) const { return scalars_[scalar].readings.data(); }
   const Conduction& conduction() const { return *coarsest_.conduction_; }
+  // On the coarsest level: forgets what the walls have leaked of a scalar.
+  void ClearLeaks(int scalar) const {
+    if (accounts_.size() > 0) device_.Clear(accounts_.data() + 3 * scalar, 3 * sizeof(LeakAccount));
+  }
   void StartSolids() { conduction_->Start(); }
 
   // Launches their part of a step, once the flow's `sweep` has had its boundaries.
   void Step(const Sweep& sweep, int64_t step, const Boundaries& boundaries, const Forcing& forcing,
             const ScalarTotals& totals) const;
+
+  // Launches what follows the flow's `fill` at a step, from another level's scalars at theirs.
+  void FillFrom(const Scalars& other, int64_t other_step, const FillCells& fill,
+                int64_t step) const;
 
   // Adds what they carry into a step beside their states.
   void ListMemories(std::map<std::string, std::span<std::byte>>& memories) const;
@@ -54,7 +63,7 @@ class Scalars {
   std::vector<Buffers> scalars_;
   std::array<Buffer<Rider>, 2> riders_;
 
-  Buffer<TouchingCell> cells_;
+  Buffer<TouchingCell> cells_, filled_;
   Buffer<Contact> contacts_;
   Buffer<ContactLaw> contact_laws_;
   Buffer<WallLaw> laws_;

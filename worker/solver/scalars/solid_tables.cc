@@ -102,7 +102,7 @@ class SolidConnector {
       const int32_t node =
           surface.conducts ? grid_.NodeBehind(surface.body, found.feet[i], way) : -1;
       if (node < 0) continue;
-      const double depth = std::max(0., Dot(way, Vec3::From(std::span(contact.normal.at))));
+      const double depth = std::max(0., Dot(way, ToVec3(contact.normal)));
       level.carried.scalars[heat_].settings[i] = {
           node, static_cast<float>(Resistance(surface.body, depth / grid_.lattice().cell_size))};
       if (contact.counts) wetted_[node] += contact.area() * level.plan.lattice.area_share();

@@ -28,6 +28,10 @@ class ScalarTotals {
     return std::ldexp(1, std::min(40, 51 - std::ilogb(cells + 1)));
   }
 
+  static double UnitsFor(const Setup& setup) {
+    return UnitsFor(static_cast<double>(setup.CountCells()));
+  }
+
   ScalarTotals() = default;
   // In that many bytes.
   ScalarTotals(std::byte* bytes, const Setup& setup) : bytes_(bytes), setup_(&setup) {}
