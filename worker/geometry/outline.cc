@@ -177,9 +177,9 @@ Extent ExtentOf(const Shape& shape, const Bounds& window, const Viewpoint& view)
   for (int i = 0; i < 8; ++i) {
     if (shape.Contains(Corner(window, i))) include(std::array{Corner(window, i)});
   }
-  return extents.combine([](const Extent& a, const Extent& b) {
-    return Extent{Hull(a.side, b.side), Hull(a.height, b.height)};
-  });
+  Extent all;
+  for (const Extent& own : extents) all = {Hull(all.side, own.side), Hull(all.height, own.height)};
+  return all;
 }
 
 // Each body brings its own strips, so that a small one is measured as well as a large one.

@@ -24,6 +24,9 @@ cpu_kernels(avx512 xsimd::avx512f -mavx512dq -mavx512bw -mavx512vl -mfma
 if(CUMULO_HAS_CUDA)
   target_sources(cumulo_kernels PRIVATE cuda/cuda_device.cc cuda/link_kernels.cu cuda/list_kernels.cu
     cuda/sweep_kernels.cu cuda/sampled_timers.cc)
+  # Each takes a minute or two, so they are better compiled side by side.
+  set_source_files_properties(cuda/link_kernels.cu cuda/list_kernels.cu cuda/sweep_kernels.cu
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(cumulo_kernels PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 else()
   target_sources(cumulo_kernels PRIVATE cuda/no_cuda.cc)

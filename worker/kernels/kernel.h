@@ -55,7 +55,7 @@ struct Kernel
                    MarkCells, FindAcceleration, AddStress, PosePressure, TurnSearch, ApplyLaplacian,
                    UpdateResidual, SumSections, SumPoints, SumLayers, SumWallSites, FindGradients,
                    SumRoughness, Accelerate, AddStartAcceleration, ControlFlow, PushZones,
-                   DriveVehicles, FillCells, WeighLevels, ReturnMass, ReturnScalar,
+                   DriveVehicles, FillCells, WeighLevels, ReturnMass, SettleBooks, ReturnScalar,
                    ReleaseParticles, MoveParticles> {
   using variant::variant;
 

@@ -29,7 +29,7 @@ struct Field {
   // 1 in solid cells.
   std::vector<uint8_t> solid;
   // By name, those that were asked for.
-  std::map<std::string, std::vector<float>> scalars;
+  std::map<std::string, std::vector<float>> scalars = {};
 };
 
 }  // namespace cumulo

@@ -71,4 +71,4 @@ cumulo_library(solver
     start_up.cc
     time_loop.cc
   PUBLIC cumulo_grid cumulo_kernels cumulo_output cumulo_system
-  PRIVATE Boost::headers TBB::tbb ZLIB::ZLIB)
+  PRIVATE Boost::headers Eigen3::Eigen TBB::tbb ZLIB::ZLIB)

@@ -130,8 +130,7 @@ void Level::FillFrom(const Level& other, int64_t step) const {
       .linear = seam.linear,
       .later_scales = later_scales};
   device_.Launch(fill);
-  scalars_.FillFrom(other.scalars_, other_step, fill, step););
-}
+  scalars_.FillFrom(other.scalars_, other_step, fill, step);
 }
 
 void Level::LaunchSweep(int64_t step, const StepTotals& totals) {

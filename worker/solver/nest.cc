@@ -17,20 +17,9 @@ constexpr int64_t kStepsBetweenRoundings = 256;
 // Seams keep the mass only as well as they interpolate. An outlet makes up for that.
 bool ReturnsMass(const Setup& setup) { return setup.finest() > 0 && !setup.plan.drivers.open(); }
 
-std::vector<int> SealedScalars(const Setup& setup) {
-  std::vector<int> sealed;
-  for (int i = 0; i < std::ssize(setup.plan.scalars); ++i) {
-    const auto keeps = [&](const LevelSetup& level) {
-      const ScalarTables& tables = level.carried.scalars[i];
-      const auto is_insulated = [](const ContactSetting& setting) {
-        return setting.source == ContactSetting::kFlux && setting.given == 0;
-      };
-      return tables.sources.empty() && std::ranges::all_of(tables.settings, is_insulated) &&
-             std::ranges::none_of(level.links.patch_tiles, IsOpen, &PatchTile::rule);
-    };
-    if (std::ranges::all_of(setup.levels, keeps)) sealed.push_back(i);
-  }
-  return sealed;
+// On one level only rounding loses any, which a stream soon carries away.
+bool ReturnsScalars(const Setup& setup) {
+  return !setup.plan.scalars.empty() && (setup.finest() > 0 || !setup.plan.drivers.open());
 }
 
 }  // namespace
@@ -39,10 +28,7 @@ Nest::Nest(Device& device, const Setup& setup)
     : device_(device),
       setup_(setup),
       account_(device, ReturnsMass(setup) ? 1 : 0),
-      masses_(device, account_.size() * setup.levels.size()),
-      sealed_(SealedScalars(setup)),
-      first_totals_(device, sealed_.size()),
-      totals_(device, sealed_.size()) {
+      masses_(device, account_.size() * setup.levels.size()) {
   for (const LevelSetup& own : setup.levels) {
     levels_.emplace_back(device, setup, own, levels_.empty() ? nullptr : &levels_[0]);
   }
@@ -73,7 +59,7 @@ void Nest::Clear() {
 
 int64_t Nest::Prepare() {
   int64_t steps = std::numeric_limits<int64_t>::max();
-  if (account_.size() > 0 || !sealed_.empty()) {
+  if (account_.size() > 0 || ReturnsScalars(setup_)) {
     const int64_t period = setup_.finest() > 0 ? kStepsBetweenWeighings : kStepsBetweenRoundings;
     steps = period - step() % period;
     if (steps == period && account_.size() > 0) ReturnLostMass();
@@ -127,20 +113,17 @@ void Nest::ReturnLostMass() {
 }
 
 void Nest::ReturnLostScalars() {
-  if (sealed_.empty()) return;
-  const Buffer<ValueTotals>& totals = step() == 0 ? first_totals_ : totals_;
-  device_.Clear(totals.data(), totals.bytes());
-  for (size_t i = 0; i < sealed_.size(); ++i) {
+  const double units = ScalarTotals::UnitsFor(setup_);
+  for (int i = 0; ReturnsScalars(setup_) && i < levels_[0].scalars().count(); ++i) {
+    ScalarBooks* books = levels_[0].scalars().books(i);
     for (const Level& level : levels_) {
-      const double units = level.plan().lattice.volume_share() * ScalarTotals::UnitsFor(setup_);
-      device_.Launch(level.Monitor(sealed_[i], units, totals.data() + i));
+      device_.Launch(level.Monitor(i, level.plan().lattice.volume_share() * units, &books->found));
     }
-    if (step() == 0) continue;
-    levels_[0].scalars().ClearLeaks(sealed_[i]);
-    for (const Level& level : levels_) {
-      device_.Launch(
-          ReturnScalar{level.InFluid(sealed_[i]), first_totals_.data() + i, totals.data() + i});
-    }
+    device_.Launch(SettleBooks{.books = books,
+                               .units = units,
+                               .at_start = step() == 0,
+                               .open = setup_.plan.drivers.open()});
+    for (const Level& level : levels_) device_.Launch(ReturnScalar{level.InFluid(i), books});
   }
 }
 

@@ -18,8 +18,8 @@ class Nest {
   void Advance(int64_t steps);
   // Launches one step, which adds to each level's totals.
   void Step(std::span<const StepTotals> totals);
-  // Launches what restores the totals of the scalars that nothing adds to or takes from. It does so
-  // by itself every few steps.
+  // Launches what gives the scalars what seams and rounding have lost of them. It does so by itself
+  // every few steps.
   void ReturnLostScalars();
   // Goes back to rest at step 0.
   void Clear();
@@ -30,9 +30,7 @@ class Nest {
   std::deque<Level>& levels() { return levels_; }
   const std::deque<Level>& levels() const { return levels_; }
   // What the next steps depend on beside the levels.
-  std::map<std::string, std::span<std::byte>> Memories() const {
-    return {{"mass", account_.memory()}, {"scalar totals", first_totals_.memory()}};
-  }
+  std::span<std::byte> Memory() const { return account_.memory(); }
 
  private:
   // Makes ready for the next step, and returns how many from it on need nothing more.
@@ -50,9 +48,6 @@ class Nest {
   // Empty unless the domain is closed and has seams.
   Buffer<MassAccount> account_;
   Buffer<MonitorTotals> masses_;
-  // The scalars that nothing adds to or takes from, and their totals at the start and now.
-  std::vector<int> sealed_;
-  Buffer<ValueTotals> first_totals_, totals_;
 };
 
 }  // namespace cumulo

@@ -61,7 +61,7 @@ void UploadCells(Device& device, const CellWords& cells, const StateView& state)
 
 // By section.
 std::map<std::string, std::span<std::byte>> MemoriesOf(const Nest& nest) {
-  std::map<std::string, std::span<std::byte>> memories = nest.Memories();
+  std::map<std::string, std::span<std::byte>> memories = {{"mass", nest.Memory()}};
   for (const Level& level : nest.levels()) {
     for (const auto& [name, memory] : level.Memories())
       memories[SectionOf(level.number(), name)] = memory;

@@ -38,7 +38,7 @@ TEST(Scalars, BadSettingsAreRefused) {
   EXPECT_THAT(ChannelWith({watts, solid}), FailsWith("needs a scalar named temperature"));
   EXPECT_THAT(ChannelWith({kHeat, watts, solid, "bodies[0].solid.density=1"}),
               FailsWith("needs both"));
-  EXPECT_THAT(ChannelWith({kHeat, watts, solid, "scalars[0].boundaries.cylinder.value=1"}),
+  EXPECT_THAT(ChannelWith({kHeat, watts, solid, "scalars[0].boundaries.post.value=1"}),
               FailsWith("that body conducts heat"));
   EXPECT_THAT(ChannelWith({"output.fields.quantities=scalars"}),
               FailsWith("the case has no scalars"));

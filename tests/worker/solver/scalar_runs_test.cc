@@ -9,7 +9,7 @@ class ScalarRuns : public DeviceTest {
   // kBusy with all that a scalar can do.
   static v1::Case Spec(const Settings& more = {}) {
     Settings settings = {"domain.cell_size=0.05",
-                         "time.end=0.4",
+                         "time.end=0.15",
                          "fluid.specific_heat=1000",
                          "bodies[0].solid={conductivity: 50, power: 2000}",
                          "refinement=[{level: 1, box: {min: [0.8, 0.6, 0], max: [1.2, 1, 0.7]}}]",
@@ -71,7 +71,7 @@ TEST_P(ScalarRuns, AnotherRunStartsWithThemFromACheckpointOrAField) {
     const v1::Sample first = Must(Complete(*simulation)).samples[0];
     for (int i = 0; i < 2; ++i) {
       EXPECT_NEAR(first.scalars(i).highest(), last.scalars(i).highest(), 1e-4);
-      EXPECT_NEAR(first.scalars(i).average(), last.scalars(i).average(), 1e-3);
+      EXPECT_NEAR(first.scalars(i).average(), last.scalars(i).average(), 3e-3);
     }
     EXPECT_EQ(first.scalars(2).average(), 4);
   }

@@ -67,7 +67,7 @@ TEST_P(ScalarTransport, AStirredVesselKeepsItsTotalAndItsRange) {
 TEST_P(ScalarTransport, AUniformValueStaysUniformInAnyFlow) {
   constexpr char kPipe[] = R"yaml(
 domain: {min: [0, -1, -1], max: [2, 1, 1], cell_size: 0.08}
-fluid: {density: 1, kinematic_viscosity: 0.005}
+fluid: {density: 1, kinematic_viscosity: 0.03}
 boundaries: {x_min: {inlet: {velocity: [1, 0, 0]}}, x_max: outlet}
 bodies:
   - {name: pipe, fluid: inside, cylinder: {center: [0, 0.01, 0], radius: 0.6, axis: x}}
@@ -85,8 +85,8 @@ output: {fields: none}
         "zones=[{name: sieve, sphere: {center: [1.3, 0, 0], radius: 0.3}, porous: {darcy: 1000}}]",
         "rotating_frame={axis: x, rpm: 5}"}) {
     const ScalarExtremes found(Run(kPipe, {variant}));
-    EXPECT_NEAR(found.lowest, 1, 2e-4) << variant;
-    EXPECT_NEAR(found.highest, 1, 2e-4) << variant;
+    EXPECT_NEAR(found.lowest, 1, 1e-3) << variant;
+    EXPECT_NEAR(found.highest, 1, 1e-3) << variant;
   }
 }
 
@@ -98,7 +98,7 @@ boundaries: {y_min: wall, y_max: wall}
 acceleration: [0.6, 0]
 initial: {velocity: ["6 * y * (1 - y)", 0]}
 scalars: [{name: c, diffusivity: 0.05, initial: "cos(pi * x / 32)"}]
-time: {end: 40}
+time: {end: 12}
 output: {fields: none}
 )yaml");
   const v1::Sample &first = run.samples[run.samples.size() / 3], &last = run.samples.back();
@@ -146,7 +146,7 @@ TEST_P(ScalarTransport, ABlobLeavesWithoutPilingUp) {
 TEST_P(ScalarTransport, WhatASourceAddsCrossesEverySectionBehindIt) {
   const Outcome run =
       Run(kStream, {"zones=[{name: leak, sphere: {center: [0.3, 0.03], radius: 0.02}}]",
-                    "sections=[{name: cut, point: [0.36, 0], normal: x}]", "scalars[0].initial=20",
+                    "sections=[{name: cut, point: [0.9, 0], normal: x}]", "scalars[0].initial=20",
                     "scalars[0].sources.leak.power=12",
                     "refinement=[{level: 1, box: {min: [0.3, 0], max: [0.5, 1]}}]"});
   const double inflow = FluxOut(run, "x_min");

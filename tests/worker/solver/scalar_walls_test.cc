@@ -112,18 +112,20 @@ output: {fields: none}
   EXPECT_NEAR(decay / 0.02 * (1 + 0.02 * decay) / 7.54, 1, 0.01);
 }
 
-TEST_P(ScalarWalls, TheLogLawPassesHeatAsItPassesFriction) {
+TEST_P(ScalarWalls, TheLogLawPassesHeatAtItsFrictionVelocity) {
   const Outcome run = Run(R"yaml(
 domain: {min: [0, 0], max: [0.25, 1], cell_size: 0.0625, periodic: [x]}
 fluid: {density: 1, kinematic_viscosity: 1e-6}
 boundaries: {y_min: wall, y_max: slip}
 initial: {velocity: [1, 0]}
 scalars: [{name: c, diffusivity: 1e-6, boundaries: {y_min: {value: 1}}}]
-time: {end: 0.1}
+time: {end: 0.02}
 output: {fields: none}
 )yaml");
-  // Reynolds' analogy, at a Prandtl number of one: the Stanton number is half the friction's.
-  EXPECT_NEAR(-FluxOut(run, "y_min") / run.Face("y_min").force_x().last(), 1.1, 0.15);
+  // Kader's logarithmic layer at a Prandtl number of one, half a cell from the wall.
+  const double friction_velocity = std::sqrt(run.Face("y_min").force_x().last() / 0.25);
+  const double profile = 2.12 * std::log(friction_velocity * 0.03125 / 1e-6) + 2.55 * 2.55;
+  EXPECT_NEAR(-FluxOut(run, "y_min") / 0.25 / (friction_velocity / profile), 1, 0.01);
 }
 
 TEST_P(ScalarWalls, FluidThatAnOutletDrawsInHasItsValue) {

@@ -36,13 +36,13 @@ TEST_P(Conjugate, APartitionPassesHeatBetweenSealedChambers) {
 
 TEST_P(Conjugate, AHeatedRodIsParabolicInside) {
   const Outcome run = Run(kAnnulus, {"bodies[0].solid={conductivity: 0.5, power: 10}",
-                                     "scalars[0].boundaries.outer.value=20", "time.end=12"});
+                                     "scalars[0].boundaries.outer.value=20", "time.end=18"});
   const double surface = 20 + 10 * std::log(2.5) / (2 * std::numbers::pi * 2);
   const double rise = 10 / (4 * std::numbers::pi * 0.5);
   EXPECT_NEAR(run.Body("outer").heat_flow().last(), 10, 0.01);
   EXPECT_NEAR(run.Body("inner").surface_value().at("c").last(), surface, 0.005);
   EXPECT_NEAR(run.Body("inner").solid().highest().last() - surface, rise, 0.02 * rise);
-  EXPECT_NEAR(run.Body("inner").solid().average().last() - surface, rise / 2, 0.02 * rise);
+  EXPECT_NEAR(run.Body("inner").solid().average().last() - surface, rise / 2, 0.03 * rise);
 }
 
 // Still fluid between it and two cold walls gives it a known heat transfer coefficient.

@@ -22,11 +22,12 @@ struct Push {
   // Both at once give the same bits as one after the other, unless the state is FP64.
   bool first_half, second_half;
 
-  // A whole number of quanta, which FP32 adds exactly. The threshold varies, so that over a few
-  // steps nothing of a small force is lost.
+  // A whole number of quanta, which FP32 adds exactly. The threshold runs through the multiples of
+  // the golden ratio, so that over a few steps nothing of a small force is lost.
   template <class R>
   CUMULO_INLINE Vector<R> Dithered(const Vector<R>& kick, int half) const {
-    return InQuanta(kick, EvenlySpread(2 * clock.step() + half));
+    const uint32_t turns = static_cast<uint32_t>(2 * clock.step() + half) * 0x9E3779B9U;
+    return InQuanta(kick, static_cast<float>(turns >> 8) * 0x1p-24F);
   }
   template <class R>
   CUMULO_INLINE Vector<R> InQuanta(Vector<R> kick, float threshold) const {

@@ -63,11 +63,6 @@ struct Clock {
   CUMULO_INLINE int64_t step() const { return *start + offset; }
 };
 
-// From 0 to 1. The multiples of the golden ratio cover that range evenly within a few counts.
-constexpr float EvenlySpread(int64_t count) {
-  return static_cast<float>(static_cast<uint32_t>(count) * 0x9E3779B9U >> 8) * 0x1p-24F;
-}
-
 // Moves the clock's start.
 struct SetClock {
   static constexpr char kName[] = "set_clock";

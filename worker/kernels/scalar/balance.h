@@ -52,16 +52,43 @@ struct SumScalar : ScalarInFluid {
   }
 };
 
-// Gives a scalar that nothing adds to or takes from what seams and rounding have lost of it.
-struct ReturnScalar : ScalarInFluid {
-  static constexpr char kName[] = "return_scalar";
-  // Of all levels: at the start, and now.
-  const ValueTotals* wanted;
-  const ValueTotals* found;
+// Finds what seams and rounding have lost of a scalar that has just been weighed into its books.
+struct SettleBooks {
+  static constexpr char kName[] = "settle_books";
+  static constexpr int kGrain = 1;
+  int64_t items = 1;
+  int64_t bytes = sizeof(ScalarBooks);
+  ScalarBooks* books;
+  // The weighing's, in a content of 1 on the coarsest level.
+  double units;
+  bool at_start;
+  // In an open domain the seams keep the fluid's own mass only nearly. What goes with that must
+  // not be heaped on the few cells of an even field that have leeway.
+  bool open;
 
   template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
-    const float share = ShareToReturn(found->sum - wanted->sum, found->room);
+    constexpr float kMostInOpen = 0.005F;
+    Lanes::ForEach(begin, end, [&](int64_t /*item*/) {
+      const double found = Signed(books->found.sum);
+      const Total leeway = books->found.room;
+      double missing =
+          at_start ? 0 : books->wanted + Signed(books->gained) * (units / kContentUnits) - found;
+      const double most = kMostInOpen * Signed(leeway);
+      if (open) missing = AtMost(AtLeast(missing, -most), most);
+      *books = {{}, 0, {}, found + missing, ShareToReturn(missing, leeway)};
+    });
+  }
+};
+
+// Gives that back.
+struct ReturnScalar : ScalarInFluid {
+  static constexpr char kName[] = "return_scalar";
+  const ScalarBooks* books;
+
+  template <class Lanes>
+  CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
+    const float share = books->share;
     ForEachCell<Lanes>(begin, end, [&]<class Own>(Own, CellId id, auto cell) {
       cell.Add(share * scalar.law.Leeway(cell.value));
       StoreScalar<Own>(scalar, id, cell);

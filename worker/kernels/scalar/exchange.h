@@ -32,29 +32,34 @@ struct ExchangeAtSurfaces {
   const double* solid_values;
   int64_t solid_nodes;
   Total* solid_losses;
-  Leaks leaks;
+  Ledger ledger;
   // By patch, or null in a step that is not measured.
   ScalarPatchTotals* totals;
 
+  struct Sums : LeakAccount {
+    Total exchanged;
+  };
+
   template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
-    const LeakAccount last = leaks.Account(0);
-    const float share = ShareToReturn(last.gain, last.room);
-    LeakAccount sums = {};
+    const LeakAccount last = ledger.Leaks(0);
+    const float share = ShareToReturn(-Signed(last.gain), last.room);
+    Sums sums = {};
     WithPrecision<Lanes>(flow.state.format, [&]<class Own>(Own) {
       Lanes::ForEach(begin, end, [&](int64_t item) {
         if (item > 0) return this->RunCell<Own>(cells + (item - 1), share, sums);
-        if (leaks.level > 0) return;
+        if (ledger.level > 0) return;
         sums.gain += last.gain;
-        leaks.Account(2) = {};
+        ledger.Leaks(2) = {};
       });
     });
-    Lanes::AtomicAdd(&leaks.Account(1).gain, sums.gain);
-    Lanes::AtomicAdd(&leaks.Account(1).room, sums.room);
+    Lanes::AtomicAdd(&ledger.Leaks(1).gain, sums.gain);
+    Lanes::AtomicAdd(&ledger.Leaks(1).room, sums.room);
+    Lanes::AtomicAdd(&ledger.books->gained, sums.exchanged);
   }
 
   template <class Lanes, class R = typename Lanes::Scalar>
-  CUMULO_INLINE void RunCell(const TouchingCell* at, float share, LeakAccount& sums) const {
+  CUMULO_INLINE void RunCell(const TouchingCell* at, float share, Sums& sums) const {
     const TouchingCell own = at[0];
     const ScalarCell<R> before = LoadScalar<Lanes>(flow, scalar, own.id);
     ScalarCell<R> cell = ScalarCell<R>::Of(
@@ -76,7 +81,7 @@ struct ExchangeAtSurfaces {
       gain -= Dot(contact.lean, flux);
       if (contact.counts) leak -= Dot(contact.lean, along);
       cell.moment = Plus(cell.moment, R(1), Convert<R, 3>(Times(contact.spread, flux)));
-      if (contact.counts) Measure<Lanes>(i, contact, reading);
+      if (contact.counts) sums.exchanged += Measure<Lanes>(i, contact, reading);
     }
 
     const R reached = Fma(R(gain), cell.inverse_density, cell.value);
@@ -86,8 +91,8 @@ struct ExchangeAtSurfaces {
     cell.Add(R(gain + mended));
     own.Limit(scalar.law, cell);
     StoreScalar<Lanes>({next_scalar, {}}, own.id, cell);
-    sums.gain += llrintf(leaks.units * (own.owned ? leak + mended : leak));
-    if (own.owned) sums.room += llrintf(leaks.units * room);
+    sums.gain += llrintf(ledger.units * (own.owned ? leak + mended : leak));
+    if (own.owned) sums.room += llrintf(ledger.units * room);
   }
 
   // The cut links that slant towards a neighbour would have diffused to it. The contacts make up
@@ -144,7 +149,7 @@ struct ExchangeAtSurfaces {
     if (setting.source == ContactSetting::kValue) {
       return {conductance * static_cast<float>(R(setting.given) - value), setting.given};
     }
-    const double inside = solid_values[leaks.coarsest_step() % 2 * solid_nodes + setting.source];
+    const double inside = solid_values[ledger.coarsest_step() % 2 * solid_nodes + setting.source];
     const float flux =
         conductance * static_cast<float>(inside - value) / (1 + conductance * setting.given);
     return {flux, static_cast<float>(inside) - flux * setting.given};
@@ -165,19 +170,21 @@ struct ExchangeAtSurfaces {
             friction.share};
   }
 
+  // Returns what the fluid gains.
   template <class Lanes>
-  CUMULO_INLINE void Measure(uint32_t index, const Contact& contact,
-                             const ContactReading& reading) const {
-    const Total gain = llrintf(leaks.units * contact.true_area() * reading.flux);
+  CUMULO_INLINE Total Measure(uint32_t index, const Contact& contact,
+                              const ContactReading& reading) const {
+    const Total gain = llrintf(ledger.units * contact.true_area() * reading.flux);
     if (const int32_t node = settings[index].source; node >= 0) {
       Lanes::AtomicAddAlone(solid_losses + node, gain);
     }
-    if (totals == nullptr) return;
+    if (totals == nullptr) return gain;
     ScalarPatchTotals& sums = totals[contact.patch];
     const float area = ScalarPatchTotals::kAreaUnits * contact.true_area();
     if (gain != 0) Lanes::AtomicAddAlone(&sums.gain, gain);
     Lanes::AtomicAddAlone(&sums.area, llrintf(area));
     Lanes::AtomicAddAlone(&sums.value_times_area, llrintf(area * reading.value));
+    return gain;
   }
 };
 

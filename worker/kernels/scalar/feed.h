@@ -29,10 +29,9 @@ struct FeedScalar {
   // Null unless it acts only where this street has a vehicle.
   const uint8_t* roads;
   Street street;
-  Clock clock;
+  Ledger ledger;
   // Of what the fluid gains; null in a step that is not measured.
   Total* total;
-  float units;
 
   template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
@@ -41,11 +40,13 @@ struct FeedScalar {
       Lanes::ForEach(begin, end, [&](int64_t i) {
         const SourceCell own = cells[i];
         // The drivers have yet to choose for this step.
-        if (roads != nullptr && street.SpeedAfter(roads, clock.step() - 1, own.place) < 0) return;
+        if (roads != nullptr && street.SpeedAfter(roads, ledger.clock.step() - 1, own.place) < 0)
+          return;
         const float gain = this->Feed<Own>(own);
-        if (own.owned) sum += llrintf(units * gain);
+        if (own.owned) sum += llrintf(ledger.units * gain);
       });
     });
+    Lanes::AtomicAdd(&ledger.books->gained, sum);
     if (total != nullptr) Lanes::AtomicAdd(total, sum);
   }
 
@@ -58,17 +59,10 @@ struct FeedScalar {
     const R gain = R(own.share) * (R(rate) - R(decay) * excess);
     const Vector<R> velocity = MeanOf(fluid);
     Unroll<3>([&](auto axis) { words[kMomentum + axis] += gain * velocity[axis]; });
-    words[kDensity] += gain + Dither(words[kDensity]);
+    words[kDensity] += gain;
     Lanes::StoreUnits(scalar.data, kConservedWords, own.id, words);
     return static_cast<float>(gain);
   }
-
-  // Under half a unit in a number's last place. It keeps FP32 from rounding a weak source away.
-  CUMULO_INLINE float Dither(float number) const {
-    const auto power = std::bit_cast<float>(std::bit_cast<uint32_t>(number) & 0x7F800000U);
-    return 0x1p-23F * power * (EvenlySpread(clock.step()) - 0.5F);
-  }
-  static CUMULO_INLINE double Dither(double /*number*/) { return 0; }
 };
 
 }  // namespace cumulo

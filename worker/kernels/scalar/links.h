@@ -26,23 +26,29 @@ struct GatherScalar {
   void* returned;
   // By tile and lane, the value of fluid that enters.
   const float* entering;
-  Leaks leaks;
+  Ledger ledger;
   // By patch, or null in a step that is not measured.
   ScalarPatchTotals* totals;
 
   template <class Lanes>
+  struct Tallies {
+    Tally<Lanes> booked, measured;
+  };
+
+  template <class Lanes>
   CUMULO_INLINE void Run(int64_t begin, int64_t end) const {
     WithPrecision<Lanes>(flow.state.format, [&]<class Own>(Own) {
-      Tally<Own> tally;
+      Tallies<Own> tallies;
       for (int64_t at = begin * kTileCells; at < end * kTileCells; at += Own::kWidth) {
-        this->RunLanes<Own>(at, tally);
+        this->RunLanes<Own>(at, tallies);
       }
-      tally.Flush();
+      tallies.booked.Flush();
+      tallies.measured.Flush();
     });
   }
 
   template <class Lanes, class R = typename Lanes::Real>
-  CUMULO_INLINE void RunLanes(int64_t at, Tally<Lanes>& tally) const {
+  CUMULO_INLINE void RunLanes(int64_t at, Tallies<Lanes>& tallies) const {
     using Scalar = typename Lanes::Scalar;
     const PatchTile tile = tiles[at / kTileCells];
     const size_t first = size_t{tile.first_row} * kTileCells + at % kTileCells;
@@ -83,8 +89,10 @@ struct GatherScalar {
       Lanes::Store(rows + place, sent + added);
       gain += added;
     });
-    if (mirrors || tile.overlap || (open && totals == nullptr)) return;
-    tally.Add(open ? &totals[tile.patch].gain : &leaks.Account(1).gain, R(leaks.units) * gain);
+    if (mirrors || tile.overlap) return;
+    gain *= R(ledger.units);
+    tallies.booked.Add(open ? &ledger.books->gained : &ledger.Leaks(1).gain, gain);
+    if (open && totals != nullptr) tallies.measured.Add(&totals[tile.patch].gain, gain);
   }
 };
 

@@ -20,33 +20,6 @@ struct ScalarPatchTotals {
   Total area, value_times_area;
 };
 
-// A curved wall's links let some fluid through, and the scalar with it. What all walls gain so is
-// taken back in the next step of the coarsest level, from the cells that have room for it.
-struct LeakAccount {
-  // What the fluid has gained, and the sum of the cells' room.
-  Total gain, room;
-};
-
-// What each cell adds of its leeway to undo a gain, as far as that is safe.
-CUMULO_INLINE float ShareToReturn(Total gain, Total leeway) {
-  constexpr float kMost = 0.25F;
-  return AtMost(AtLeast(static_cast<float>(-Signed(gain) / (Signed(leeway) + 1)), -kMost), kMost);
-}
-
-// Three accounts take turns: one is read, the next is added to, and the third is cleared.
-struct Leaks {
-  LeakAccount* accounts;
-  Clock clock;
-  int level;
-  // Fixed-point units in a content of 1 on that level.
-  float units;
-
-  CUMULO_INLINE int64_t coarsest_step() const { return clock.step() >> level; }
-  CUMULO_INLINE LeakAccount& Account(int turns_on) const {
-    return accounts[(coarsest_step() + turns_on) % 3];
-  }
-};
-
 // The sum and the ends of some values. All zeros stand for none.
 struct ValueTotals {
   // Bits that order as the values do.
@@ -76,6 +49,45 @@ struct ValueTotals {
   // Of a scalar in the fluid, the sum of the cells' leeway.
   Total room;
   uint64_t highest, negated_lowest;
+};
+
+// A curved wall's links let some fluid through, and the scalar with it. What all walls gain so is
+// taken back in the next step of the coarsest level, from the cells that have room for it.
+struct LeakAccount {
+  // What the fluid has gained, and the sum of the cells' leeway.
+  Total gain, room;
+};
+
+// The share of its leeway that each cell adds to make up for what is missing, as far as is safe.
+CUMULO_INLINE float ShareToReturn(double missing, Total leeway) {
+  constexpr float kMost = 0.25F;
+  return AtMost(AtLeast(static_cast<float>(missing / (Signed(leeway) + 1)), -kMost), kMost);
+}
+
+// What all levels note of one scalar.
+struct ScalarBooks {
+  // They take turns: one is read, the next is added to, and the third is cleared.
+  LeakAccount leaks[3];
+  // Through the surfaces and from the sources, since it was last weighed.
+  Total gained;
+  // For SettleBooks.
+  ValueTotals found;
+  double wanted;
+  float share;
+};
+
+// A level's view of them.
+struct Ledger {
+  ScalarBooks* books;
+  Clock clock;
+  int level;
+  // Fixed-point units in a content of 1 on that level.
+  float units;
+
+  CUMULO_INLINE int64_t coarsest_step() const { return clock.step() >> level; }
+  CUMULO_INLINE LeakAccount& Leaks(int turns_on) const {
+    return books->leaks[(coarsest_step() + turns_on) % 3];
+  }
 };
 
 }  // namespace cumulo

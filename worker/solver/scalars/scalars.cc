@@ -50,9 +50,8 @@ Scalars::Scalars(Device& device, const Setup& setup, const LevelSetup& level,
   }
   riders_ = {Buffer(device, riders[0]), Buffer(device, riders[1])};
   for (const auto& [zone, list] : tables.zone_cells) zone_cells_[zone] = Buffer(device, list);
+  if (coarsest == nullptr) books_ = Buffer<ScalarBooks>(device, scalars_.size());
   if (!TouchesAnything(setup)) return;
-
-  accounts_ = Buffer<LeakAccount>(device, coarsest == nullptr ? 3 * scalars_.size() : 0);
   cells_ = Buffer(device, tables.contacts.cells);
   filled_ = Buffer(device, tables.contacts.filled);
   contacts_ = Buffer(device, tables.contacts.contacts);
@@ -72,9 +71,9 @@ ScalarView Scalars::ViewAt(int scalar, int64_t step) const {
           level_.carried.scalars[scalar].law};
 }
 
-Leaks Scalars::LeaksOf(int scalar, const Clock& clock) const {
+Ledger Scalars::LedgerOf(int scalar, const Clock& clock) const {
   const Lattice& lattice = level_.plan.lattice;
-  return {coarsest_.accounts_.data() + 3 * scalar, clock, lattice.level,
+  return {books(scalar), clock, lattice.level,
           kContentUnits * static_cast<float>(lattice.volume_share())};
 }
 
@@ -112,7 +111,7 @@ void Scalars::Stream(int scalar, const Sweep& sweep, int64_t step, const Boundar
                               .flow_returned = gather.returned,
                               .returned = returned_.data(),
                               .entering = scalars_[scalar].entering.data(),
-                              .leaks = LeaksOf(scalar, sweep.clock),
+                              .ledger = LedgerOf(scalar, sweep.clock),
                               .totals = totals});
   ApplyScalar apply = {boundaries.ApplyFor(own)};
   apply.returned = returned_.data();
@@ -138,7 +137,7 @@ void Scalars::Exchange(int scalar, const Sweep& sweep, int64_t step,
   exchange.scalar = ViewAt(scalar, step);
   exchange.next_flow = sweep.out;
   exchange.next_scalar = ViewAt(scalar, step + 1).state;
-  exchange.leaks = LeaksOf(scalar, sweep.clock);
+  exchange.ledger = LedgerOf(scalar, sweep.clock);
   exchange.totals = totals;
   if (scalar == heat_) conduction().Lend(exchange);
   device_.Launch(exchange);
@@ -163,9 +162,8 @@ void Scalars::Feed(int scalar, const Sweep& sweep, int64_t step, const Forcing& 
         .zero = static_cast<float>(level_.plan.scalars[scalar].ToLattice(0)),
         .roads = street ? forcing.roads() : nullptr,
         .street = street ? level_.zones.streets[law.street] : Street{},
-        .clock = sweep.clock,
-        .total = totals == nullptr ? nullptr : totals + source.zone,
-        .units = kContentUnits * static_cast<float>(level_.plan.lattice.volume_share())});
+        .ledger = LedgerOf(scalar, sweep.clock),
+        .total = totals == nullptr ? nullptr : totals + source.zone});
   }
 }
 
@@ -183,7 +181,7 @@ void Scalars::FillFrom(const Scalars& other, int64_t other_step, const FillCells
 }
 
 void Scalars::ListMemories(std::map<std::string, std::span<std::byte>>& memories) const {
-  memories["scalar leaks"] = accounts_.memory();
+  memories["scalar books"] = books_.memory();
   for (int scalar = 0; scalar < count(); ++scalar) {
     memories[absl::StrCat("scalar contacts ", scalar)] = scalars_[scalar].readings.memory();
   }

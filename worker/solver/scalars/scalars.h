@@ -14,7 +14,7 @@ namespace cumulo {
 // What a level's flow carries, on a device.
 class Scalars {
  public:
-  // `coarsest` is that level's, which keeps the solids and the leaks for all; or null on that
+  // `coarsest` is that level's, which keeps the solids and the books for all; or null on that
   // level.
   Scalars(Device& device, const Setup& setup, const LevelSetup& level, const Scalars* coarsest);
 
@@ -24,10 +24,7 @@ class Scalars {
   // By contact.
   const ContactReading* readings(int scalar) const { return scalars_[scalar].readings.data(); }
   const Conduction& conduction() const { return *coarsest_.conduction_; }
-  // On the coarsest level: forgets what the walls have leaked of a scalar.
-  void ClearLeaks(int scalar) const {
-    if (accounts_.size() > 0) device_.Clear(accounts_.data() + 3 * scalar, 3 * sizeof(LeakAccount));
-  }
+  ScalarBooks* books(int scalar) const { return coarsest_.books_.data() + scalar; }
   void StartSolids() { conduction_->Start(); }
 
   // Launches their part of a step, once the flow's `sweep` has had its boundaries.
@@ -49,7 +46,7 @@ class Scalars {
     Buffer<float> entering;
   };
 
-  Leaks LeaksOf(int scalar, const Clock& clock) const;
+  Ledger LedgerOf(int scalar, const Clock& clock) const;
   void Stream(int scalar, const Sweep& sweep, int64_t step, const Boundaries& boundaries,
               ScalarPatchTotals* totals) const;
   void Exchange(int scalar, const Sweep& sweep, int64_t step, ScalarPatchTotals* totals) const;
@@ -72,8 +69,7 @@ class Scalars {
   // The scalars take turns in it.
   Buffer<std::byte> returned_;
   std::map<int, Buffer<SourceCell>> zone_cells_;
-  // Three for each scalar.
-  Buffer<LeakAccount> accounts_;
+  Buffer<ScalarBooks> books_;
   std::optional<Conduction> conduction_;
 };
 

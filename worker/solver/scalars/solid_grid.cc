@@ -15,7 +15,7 @@ namespace {
 // Along each axis of a cell. It finds a fin's thickness to a part of a cell, in about a second.
 int ChooseSamples(double cells, int dimensions) {
   constexpr double kMostPoints = 1e8;
-  int samples = dimensions == 2 ? 32 : 16;
+  int samples = dimensions == 2 ? 128 : 32;
   while (samples > 2 && cells * std::pow(samples, dimensions) > kMostPoints) samples /= 2;
   return samples;
 }

@@ -1,7 +1,7 @@
 #include "worker/solver/scalars/solid_tables.h"
 
+#include <Eigen/IterativeLinearSolvers>
 #include <cmath>
-#include <numeric>
 
 namespace cumulo {
 namespace {
@@ -127,23 +127,52 @@ class SolidConnector {
     return 1.25 * (grips_[node] + tables_.nodes[node].anchor + wetted_[node]) + 1e-9;
   }
 
-  // For the solids whose heat capacity is not given. It damps their slowest swing, in which they
-  // move as one against all that holds them; and they store at least what the cells round them do.
+  // The lowest frequency, in radians a step, at which the solids with no heat capacity would swing
+  // against all that holds them: Rayleigh's quotient of their sag under their own inertia.
+  double SlowestSwing(const std::vector<bool>& free) const {
+    const auto size = static_cast<int32_t>(free.size());
+    // A boundary layer is taken to be two cells thick.
+    const double film = std::ldexp(setup_.levels[0].carried.scalars[heat_].law.diffusivity,
+                                   grid_.lattice().level - 1);
+    std::vector<Eigen::Triplet<double>> entries;
+    Eigen::VectorXd inertia = Eigen::VectorXd::Zero(size);
+    for (int32_t node = 0; node < size; ++node) {
+      if (free[node]) inertia[node] = Inertia(node);
+      entries.emplace_back(
+          node, node,
+          grips_[node] + tables_.nodes[node].anchor + film * wetted_[node] + 1e-9 * Inertia(node));
+    }
+    for (const auto& [from, to, conductance] : pairs_) {
+      if (free[from] && free[to]) entries.emplace_back(from, to, -conductance);
+    }
+    Eigen::SparseMatrix<double> stiffness(size, size);
+    stiffness.setFromTriplets(entries.begin(), entries.end());
+    Eigen::ConjugateGradient<Eigen::SparseMatrix<double>, Eigen::Lower | Eigen::Upper> solver(
+        stiffness);
+    // A second or two. Fewer iterations only overrate it.
+    solver.setTolerance(0.1).setMaxIterations(
+        std::clamp<int64_t>(1e9 / std::ssize(entries), 10, 1000));
+    const Eigen::VectorXd sag = solver.solve(inertia);
+    return std::sqrt(sag.dot(stiffness * sag) / sag.dot(inertia.cwiseProduct(sag)));
+  }
+
+  // For those solids. It damps that swing critically, and they store at least what the cells round
+  // them do.
   double QuickestRenewal() const {
-    double inertia = 0, anchors = 0, wetted = 0;
+    std::vector<bool> free(grips_.size());
+    double inertia = 0, wetted = 0;
     for (const SolidGrid::Block& block : grid_.blocks()) {
       if (spec_.bodies(block.body).solid().has_density()) continue;
       for (int32_t node = block.first; node < block.end; ++node) {
+        free[node] = true;
         inertia += Inertia(node);
-        anchors += tables_.nodes[node].anchor;
         wetted += wetted_[node];
       }
     }
-    const double cell = std::ldexp(1, -grid_.lattice().level);
-    const double film = setup_.levels[0].carried.scalars[heat_].law.diffusivity / cell;
+    if (inertia == 0) return 1;
     return std::clamp(
-        std::max(std::sqrt((anchors + 2 * film * wetted) / inertia), wetted * cell / inertia), 1e-4,
-        1.);
+        std::max(2 * SlowestSwing(free), std::ldexp(wetted, -grid_.lattice().level) / inertia),
+        1e-4, 1.);
   }
 
   void SetInertia() {
