@@ -42,6 +42,11 @@ install_python_tools() {
   cp scripts/requirements.txt "$venv/requirements.txt"
 }
 
+# Prints where clang finds the C++ library of this system's GCC.
+gcc_folder() {
+  dirname "$("${CXX:-g++}" -print-libgcc-file-name)"
+}
+
 # configure [CMAKE_OPTION...] prepares build/. The options stay in force for later builds.
 configure() {
   install_packages build

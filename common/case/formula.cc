@@ -95,7 +95,7 @@ std::string HiddenFault(const std::string& text) {
 
 std::string ExplainUnknownName(const std::string& name, const Parameters& parameters) {
   if (name == "log") return "log is ambiguous; write ln or log10";
-  if (name == "t") return "only a modulation can use the time t; put that factor there";
+  if (name == "t") return "only the modulation of a boundary's flow can use the time t";
   if (name == "x" || name == "y" || name == "z") return "a modulation is a formula in t alone";
   std::vector<std::string> known = BuiltInNames();
   for (const auto& entry : parameters) known.push_back(entry.first);

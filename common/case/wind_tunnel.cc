@@ -173,6 +173,7 @@ absl::StatusOr<v1::Case> LikelyTunnel(const v1::Case& spec) {
   *bare.mutable_fluid() = spec.fluid();
   *bare.mutable_solver() = spec.solver();
   *bare.mutable_bodies() = spec.bodies();
+  for (v1::Body& body : *bare.mutable_bodies()) body.clear_solid();
   *bare.mutable_parameters() = spec.parameters();
   bare.mutable_wind()->set_speed(WindSpeed(spec.wind()));
   bare.mutable_output()->mutable_fields()->mutable_none();

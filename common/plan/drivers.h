@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 #include <vector>
 
@@ -26,8 +25,8 @@ struct GeometryHints {
   Vec3 narrowest = {1, 1, 1};
   // The fastest point in the flow that `initial.from` names, in m/s.
   double start_speed = 0;
-  // By name, the lowest and the highest value of the scalars there.
-  std::map<std::string, std::array<double, 2>> start_ranges;
+  // By scalar, from every cell and link. Without them the formulas are only sampled.
+  std::vector<ScalarInput> scalars;
   // The faces and openings that fluid touches.
   std::optional<std::vector<Port>> ports;
   FinerCells finer_cells;

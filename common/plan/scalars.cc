@@ -11,64 +11,45 @@ namespace {
 
 constexpr int kScalarSamples = 4096;
 
-// Calls visit(value) where it is finite. `face` is kFaces for the whole fluid.
-template <class F>
-void SampleValues(Formula formula, const Lattice& lattice, int face, const F& visit) {
-  for (int i = 0; i < (formula.constant() ? 1 : kScalarSamples); ++i) {
-    Vec3 point = lattice.Center(ScatteredCell(lattice, i));
-    if (face < kFaces) {
-      point[face / 2] = (face % 2 == 0 ? lattice.domain.min : lattice.domain.max)[face / 2];
-    }
-    if (const double value = formula(point); std::isfinite(value)) visit(value);
-  }
-}
-
 ScalarSize SizeOf(const v1::Case& spec, int index, const Lattice& lattice,
                   const GeometryHints& hints) {
+  Formula initial = InitialValue(spec, index);
+  ScalarInput given = hints.scalars.empty() ? ScalarInput{} : hints.scalars[index];
   std::vector<double> start;
-  SampleValues(InitialValue(spec, index), lattice, kFaces,
-               [&](double value) { start.push_back(value); });
+  for (int i = 0; i < (initial.constant() ? 1 : kScalarSamples); ++i) {
+    const double value = initial(lattice.Center(ScatteredCell(lattice, i)));
+    if (std::isfinite(value)) start.push_back(value);
+  }
   if (start.empty()) start = {0};
   std::ranges::sort(start);
-  ScalarSize size = {start.front(), start.back(), start[start.size() / 2], 0, false};
-  const auto include = [&](double value) {
-    size.low = std::min(size.low, value);
-    size.high = std::max(size.high, value);
-  };
-  if (const auto earlier = hints.start_ranges.find(spec.scalars(index).name());
-      earlier != hints.start_ranges.end()) {
-    std::ranges::for_each(earlier->second, include);
-  }
-  double input = 0;
+  given.Include(start.front());
+  given.Include(start.back());
+  bool held = false;
   for (const auto& entry : Sorted(spec.scalars(index).boundaries())) {
-    const SurfaceSetting setting = SurfaceSetting::Of(spec, index, entry.first);
+    SurfaceSetting setting = SurfaceSetting::Of(spec, index, entry.first);
     const auto face =
         static_cast<int>(std::ranges::find(kFaceNames, entry.first) - kFaceNames.begin());
-    const bool is_value = setting.kind == SurfaceSetting::kValue;
-    size.held |= is_value && (face == kFaces || FaceOf(spec, face).has_wall());
-    double flux = 0;
-    SampleValues(setting.formula, lattice, face, [&](double value) {
-      if (is_value) return include(value);
-      flux = std::max(flux, std::abs(setting.factor * value));
-    });
-    input += flux * (setting.kind == SurfaceSetting::kTotalFlux ? 1
-                     : face < kFaces                            ? FaceArea(lattice, face / 2)
-                                                                : hints.surface_area);
+    if (setting.kind == SurfaceSetting::kValue) {
+      held |= face == kFaces || FaceOf(spec, face).has_wall();
+      if (setting.formula.constant()) given.Include(setting.At({}));
+    }
+    if (setting.kind == SurfaceSetting::kTotalFlux) given.flux += std::abs(setting.At({}));
   }
+  double input = given.flux;
   for (const v1::Zone& zone : spec.zones()) {
     const auto source = spec.scalars(index).sources().find(zone.name());
     if (source == spec.scalars(index).sources().end()) continue;
     input += std::abs(RateOf(source->second, spec.fluid())) *
              (zone.has_traffic() ? zone.traffic().vehicles() : 1);
-    if (source->second.decay() > 0) include(0);
+    if (source->second.decay() > 0) given.Include(0);
   }
   for (const v1::Body& body : spec.bodies()) {
     if (!body.has_solid() || index != HeatScalar(spec)) continue;
     input += std::abs(body.solid().power()) / HeatCapacity(spec.fluid());
   }
-  size.rise =
-      input / (hints.porosity * static_cast<double>(lattice.cells()) * lattice.cell_volume());
-  return size;
+  const double volume =
+      hints.porosity * static_cast<double>(lattice.cells()) * lattice.cell_volume();
+  return {given.low, given.high, start[start.size() / 2], input / volume, held};
 }
 
 }  // namespace

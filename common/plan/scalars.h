@@ -18,6 +18,20 @@ struct ScalarUnits {
   double FromLattice(double number) const { return offset + scale * number; }
 };
 
+// What a case gives a scalar, in its own unit.
+struct ScalarInput {
+  void Include(double value) {
+    if (!std::isfinite(value)) return;
+    low = std::min(low, value);
+    high = std::max(high, value);
+  }
+
+  // Of the values at the start and on the surfaces.
+  double low = kEndless, high = -kEndless;
+  // Through all surfaces each second, without its sign.
+  double flux = 0;
+};
+
 // About how large a scalar gets, in its own unit.
 struct ScalarSize {
   // For a run of this length.

@@ -69,7 +69,8 @@ Contact ContactOf(const Bundle& bundle, const Bundles& bundles) {
                      ToVector<float>(lean),
                      {},
                      static_cast<uint16_t>(bundle.patch),
-                     true};
+                     true,
+                     false};
   double moment = 0, weights = 1e-12, true_weights = 1e-12;
   for (const CutLink* link : bundle.links) {
     Vec3 way = Vec3::From(StepOf(link->direction));
@@ -89,7 +90,7 @@ Contact ContactOf(const Bundle& bundle, const Bundles& bundles) {
 }
 
 TouchingCell TouchingCellOf(const Grid& grid, const CutLinks& cut, const CutCell& cell) {
-  TouchingCell touching = {cell.id, 0, grid.Owns(cell.id), {}, 0};
+  TouchingCell touching = {cell.id, 0, grid.Owns(cell.id), 0, {}, 0};
   uint32_t all = 0;
   for (const CutLink& link : cut.Of(cell)) {
     all |= 1U << link.direction;
@@ -124,22 +125,28 @@ ContactTables FindContacts(const Grid& grid, const CutLinks& cut,
     for (const Bundle& bundle : bundles) {
       Contact& contact = tables.contacts.emplace_back(ContactOf(bundle, bundles));
       contact.counts = OwnsSurface(grid, cut, cell, surfaces, bundle.patch);
+      const Surface& surface = surfaces[bundle.patch];
+      contact.modelled = surface.rule == Rule::kWall && !surface.boundary.has_slip() &&
+                         surface.boundary.wall().model() != v1::Wall::MODEL_RESOLVED;
       const Vec3 normal = ToVec3(contact.normal);
       const Vec3 foot = tables.feet.emplace_back(Clamped(
           lattice.Center(cell.at) - contact.distance * lattice.cell_size * normal, lattice.domain));
-      if (!has_laws) continue;
       Condition& condition = conditions[bundle.patch];
-      const LawCells site = FindLawCells(grid, cell.id, normal, contact.distance,
-                                         surfaces[bundle.patch], condition.law);
+      const Vec3 velocity =
+          condition.moving ? condition.VelocityAt(0, foot) / units.velocity() : Vec3();
+      float& fastest = tables.cells.back().wall_speed;
+      if (!surface.plane) fastest = std::max(fastest, static_cast<float>(Norm(velocity)));
+      if (!has_laws) continue;
+      const LawCells site =
+          FindLawCells(grid, cell.id, normal, contact.distance, surface, condition.law);
       tables.laws.push_back(
-          {ToVector<float>(condition.moving ? condition.VelocityAt(0, foot) / units.velocity()
-                                            : Vec3()),
-           site.distance, site.outer_distance, site.outer});
+          {ToVector<float>(velocity), site.distance, site.outer_distance, site.outer});
     }
   }
   tables.cells.push_back({.id = 0,
                           .links = 0,
                           .owned = 0,
+                          .wall_speed = 0,
                           .beside = {},
                           .first_contact = static_cast<uint32_t>(tables.contacts.size())});
   return tables;

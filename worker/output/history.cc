@@ -45,7 +45,8 @@ History::History(const google::protobuf::Descriptor& type, const std::string& na
       csv_(name_field_ ? "time," + name_heading : "time") {
   for (int i = 0; i < type.field_count(); ++i) {
     const FieldDescriptor* field = type.field(i);
-    if (field->cpp_type() == FieldDescriptor::CPPTYPE_DOUBLE && field->number() <= last_field) {
+    if (field->cpp_type() == FieldDescriptor::CPPTYPE_DOUBLE &&
+        (field->number() < kFirstScalarField ? field->number() <= last_field : !scalars.empty())) {
       columns_.emplace_back(field, "");
       absl::StrAppend(&csv_, ",", field->name());
     }

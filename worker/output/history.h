@@ -15,7 +15,11 @@ namespace cumulo {
 // its `name`, if it has one, tells whose a row is. A map has a column for each scalar.
 class History {
  public:
-  // `name_heading` heads the CSV file's column of names. Numbers past `last_field` are left out.
+  // Fields from this number on are there only in a case with scalars.
+  static constexpr int kFirstScalarField = 80;
+
+  // `name_heading` heads the CSV file's column of names. Other fields past `last_field` are left
+  // out.
   explicit History(const google::protobuf::Descriptor& type, const std::string& name_heading = "",
                    const std::vector<std::string>& scalars = {},
                    int last_field = google::protobuf::FieldDescriptor::kMaxNumber);

@@ -34,6 +34,7 @@ Load Total(const v1::Sample& sample) {
     moment += MomentOf(load);
     for (const auto& [name, flux] : load.scalar_flux())
       (*total.mutable_scalar_flux())[name] += flux;
+    if (load.has_heat_flow()) total.set_heat_flow(total.heat_flow() + load.heat_flow());
     if (!load.has_power()) continue;
     total.set_thrust(total.thrust() + load.thrust());
     total.set_torque(total.torque() + load.torque());

@@ -7,21 +7,6 @@
 
 namespace cumulo {
 
-namespace {
-
-// `factor` is positive.
-v1::Statistic Times(double factor, v1::Statistic statistic) {
-  const auto& reflection = *v1::Statistic::GetReflection();
-  std::vector<const google::protobuf::FieldDescriptor*> fields;
-  reflection.ListFields(statistic, &fields);
-  for (const auto* field : fields) {
-    reflection.SetDouble(&statistic, field, factor * reflection.GetDouble(statistic, field));
-  }
-  return statistic;
-}
-
-}  // namespace
-
 Results::Results(v1::Case resolved, std::filesystem::path folder)
     : resolved_(std::move(resolved)), folder_(std::move(folder)) {}
 
@@ -116,27 +101,13 @@ void Results::Summarize(v1::Summary& summary) const {
   mean_velocity(v1::Monitors::kMeanVelocityXFieldNumber, &v1::VectorStatistic::mutable_x);
   mean_velocity(v1::Monitors::kMeanVelocityYFieldNumber, &v1::VectorStatistic::mutable_y);
   mean_velocity(v1::Monitors::kMeanVelocityZFieldNumber, &v1::VectorStatistic::mutable_z);
-  SummarizeScalars(summary);
-}
 
-void Results::SummarizeScalars(v1::Summary& summary) const {
   for (const std::string& name : scalars_.Names()) {
     scalars_.Summarize(name, average_from_, (*summary.mutable_scalars())[name]);
   }
   for (const std::string& name : solids_.Names()) {
     solids_.Summarize(name, average_from_, *(*summary.mutable_bodies())[name].mutable_solid());
   }
-  const int heat = HeatScalar(resolved_);
-  if (heat < 0 || !resolved_.fluid().has_specific_heat()) return;
-  const auto add_watts = [&](auto& surfaces) {
-    for (auto& [name, surface] : surfaces) {
-      const auto flux = surface.scalar_flux().find(scalar_names_[heat]);
-      if (flux == surface.scalar_flux().end()) continue;
-      *surface.mutable_heat_flow() = Times(HeatCapacity(resolved_.fluid()), flux->second);
-    }
-  };
-  add_watts(*summary.mutable_bodies());
-  add_watts(*summary.mutable_boundaries());
 }
 
 }  // namespace cumulo

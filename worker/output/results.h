@@ -53,7 +53,6 @@ class Results {
  private:
   // The case, with the averaging window as it now is.
   v1::Case Windowed() const;
-  void SummarizeScalars(v1::Summary& summary) const;
 
   v1::Case resolved_;
   double average_from_ = resolved_.time().average_from();

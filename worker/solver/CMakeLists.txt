@@ -64,6 +64,7 @@ cumulo_library(solver
     scalars/solid_grid.cc
     scalars/solid_tables.cc
     scalars/start.cc
+    scalars/survey.cc
     scalars/tables.cc
     schedule.cc
     setup.cc

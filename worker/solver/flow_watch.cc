@@ -24,6 +24,16 @@ absl::Status FlowWatch::Inspect(const Reading& reading) {
   if (!IsSound(reading.top_speed_squared)) {
     return Diverged(setup_, reading.sample.step(), Vec3::From(fastest));
   }
+  for (int i = 0; i < reading.sample.scalars_size(); ++i) {
+    // A thousand times what all of it in one cell would reach. NaN fails the comparison.
+    const v1::ScalarSample& scalar = reading.sample.scalars(i);
+    if (scalar.highest() - scalar.lowest() <
+        1e3 * setup_.plan.scalars[i].scale * static_cast<double>(setup_.CountCells()))
+      continue;
+    return absl::OutOfRangeError(
+        absl::StrFormat("the scalar %s diverged by t = %g s; try smaller cells", scalar.name(),
+                        reading.sample.time()));
+  }
   notes_.set_sound_step(reading.sample.step());
   notes_.set_mean_density(reading.mean_density);
   if (reading.sample.time() >= setup_.resolved.time().average_from()) {

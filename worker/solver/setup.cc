@@ -14,6 +14,7 @@
 #include "worker/solver/blocks.h"
 #include "worker/solver/capacity.h"
 #include "worker/solver/resolve.h"
+#include "worker/solver/scalars/survey.h"
 
 namespace cumulo {
 namespace {
@@ -50,8 +51,8 @@ absl::Status ChooseTimeStep(const v1::Case& spec, const InputFiles& files, const
   if (spec.initial().has_from()) {
     CUMULO_ASSIGN_OR_RETURN(setup.earlier_flow, ReadEarlierFlow(spec, files, layout.coarsest()));
     hints.start_speed = setup.earlier_flow->SpeedToAllowFor(setup.plan.drivers.given_speed);
-    hints.start_ranges = setup.earlier_flow->scalar_ranges();
   }
+  hints.scalars = SurveyScalars(spec, layout, setup);
   std::ranges::copy_if(ports, std::back_inserter(hints.ports.emplace()),
                        [](const Port& port) { return port.area > 0; });
   CUMULO_ASSIGN_OR_RETURN(hints.surface_speed, FindSurfaceSpeed(spec, layout, setup.surfaces));

@@ -44,6 +44,18 @@ TEST(Scalars, BadSettingsAreRefused) {
               FailsWith("the case has no scalars"));
 }
 
+TEST(Scalars, AWindTunnelTakesSolids) {
+  const CaseFile file = Must(CaseFile::Parse(R"yaml(
+wind_tunnel: draft
+fluid: {density: 1.2, kinematic_viscosity: 1.5e-5, specific_heat: 1005}
+wind: {speed: 10}
+bodies: [{name: block, box: {min: [0, 0, 0], max: [1, 1, 1]}, solid: {conductivity: 200, power: 50}}]
+scalars: [{name: temperature, diffusivity: 2.1e-5}]
+)yaml",
+                                             "case.yaml", {}));
+  EXPECT_GT(Must(MakePlan(file.spec())).steps, 0);
+}
+
 TEST(Scalars, TheirSettingsSurviveBeingWrittenOut) {
   const v1::Case spec = Channel(
       {kHeat,

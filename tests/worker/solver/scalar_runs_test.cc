@@ -106,6 +106,9 @@ TEST_P(ScalarRuns, WhatOnlyTheGridCanTellIsRefused) {
   const std::pair<const char*, const char*> refusals[] = {
       {"scalars[0].initial=sqrt(x)", "scalars[0].initial: the formula has no finite value"},
       {"scalars[0].boundaries.inner.flux=ln(y)", "boundaries.inner: the formula has no finite"},
+      {"bodies[2]={name: core, sphere: {center: [0, 0], radius: 0.2}, solid: {conductivity: 1, "
+       "power: 1}}",
+       "has no way out"},
       {"scalars[0].boundaries.x_min.power=1", "no fluid touches that surface"},
       {"scalars[0].boundaries={inner/top: {value: 1}}", "names no part of that body"}};
   for (const auto& [setting, fault] : refusals) {

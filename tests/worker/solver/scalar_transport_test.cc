@@ -90,6 +90,16 @@ output: {fields: none}
   }
 }
 
+TEST_P(ScalarTransport, APuffOfAFewCellsHasItsTotalInAnyUnit) {
+  for (const double peak : {1e-12, 1e12}) {
+    const Outcome run =
+        Run(kDrift, {"domain.cell_size=1/512", "time.end=0.001",
+                     absl::StrCat("scalars[0].initial=", peak,
+                                  " * exp(-((x - 0.311)^2 + (y - 0.402)^2) / 0.003^2)")});
+    EXPECT_NEAR(run.samples.back().scalars(0).total() / (peak * std::numbers::pi * 9e-6), 1, 1e-5);
+  }
+}
+
 TEST_P(ScalarTransport, AChannelDispersesAsTaylorAndArisFound) {
   const Outcome run = Run(R"yaml(
 domain: {min: [0, 0], max: [64, 1], cell_size: 0.0625, periodic: [x]}
@@ -153,7 +163,7 @@ TEST_P(ScalarTransport, WhatASourceAddsCrossesEverySectionBehindIt) {
   EXPECT_NEAR(inflow, -20 * 0.0625, 1e-4);
   EXPECT_NEAR(run.summary.zones().at("leak").scalar_flux().at("c").last(), -3, 1e-4);
   EXPECT_NEAR(FluxOut(run, "cut") + inflow, 3, 0.015);
-  EXPECT_NEAR(run.Face("x_max").heat_flow().last() + 4 * inflow, 12, 0.06);
+  EXPECT_NEAR(run.Face("x_max").heat_flow().last(), 12, 0.06);
 }
 
 TEST_P(ScalarTransport, AZoneDecaysItsOwnCellsHoweverSlowly) {

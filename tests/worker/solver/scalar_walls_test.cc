@@ -128,6 +128,45 @@ output: {fields: none}
   EXPECT_NEAR(-FluxOut(run, "y_min") / 0.25 / (friction_velocity / profile), 1, 0.01);
 }
 
+TEST_P(ScalarWalls, ASpinningWallInAStreamIsStableWithNoLimiter) {
+  for (const char* diffusivity : {"2e-5", "0"}) {
+    const Outcome run = Run(R"yaml(
+domain: {min: [0, 0], max: [0.12, 0.05], cell_size: 0.002}
+fluid: {density: 1.2, kinematic_viscosity: 1.5e-5}
+boundaries: {x_min: {inlet: {speed: 0.1}}, x_max: outlet, y_min: wall, y_max: wall}
+bodies: [{name: rod, cylinder: {center: [0.05, 0.025], radius: 0.006}, surface: {wall: {rotation: {rpm: 200}}}}]
+scalars: [{name: c, limiter: false, boundaries: {x_min: {value: 20 * y}}}]
+time: {end: 8}
+output: {fields: none}
+)yaml",
+                            {absl::StrCat("scalars[0].diffusivity=", diffusivity)});
+    EXPECT_LT(run.samples.back().scalars(0).highest(), 2) << diffusivity;
+  }
+}
+
+TEST_P(ScalarWalls, ABuoyantLayerThinnerThanACellPassesWhatFreeConvectionWould) {
+  const Outcome run = Run(R"yaml(
+domain: {min: [0, 0], max: [2, 2], cell_size: 0.2}
+fluid: {density: 1.2, kinematic_viscosity: 1.5e-5}
+boundaries: {x_min: wall, x_max: {wall: {model: resolved}}, y_min: wall, y_max: wall}
+scalars:
+  - name: c
+    diffusivity: 2.1e-5
+    buoyancy: {expansion: 1 / 293}
+    boundaries: {x_min: {value: 20}, x_max: {value: 20}, y_min: {value: 20}, y_max: {value: 20}}
+time: {end: 0.5}
+output: {fields: none}
+)yaml");
+  // Over the flux at a Nusselt number of the Rayleigh number's cube root.
+  const auto share = [&](const char* face) {
+    return -FluxOut(run, face) / 2 / (20 * 2.1e-5 * std::cbrt(9.81 / 293 * 20 / (1.5e-5 * 2.1e-5)));
+  };
+  EXPECT_NEAR(share("y_min"), 0.15, 0.005);
+  EXPECT_NEAR(share("x_min"), 0.105, 0.005);
+  for (const char* face : {"y_max", "x_max"})
+    EXPECT_NEAR(-FluxOut(run, face) / 2 / (20 * 2.1e-5 / 0.1), 1, 0.05);
+}
+
 TEST_P(ScalarWalls, FluidThatAnOutletDrawsInHasItsValue) {
   const Outcome run = Run(
       kClosedBox, {"boundaries.x_min=outlet", "boundaries.x_max={inlet: {velocity: [1, 0]}}",

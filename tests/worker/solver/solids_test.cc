@@ -82,6 +82,19 @@ TEST_P(Conjugate, ASolidWithAHeatCapacityWarmsUpInItsOwnTime) {
   EXPECT_NEAR(held.Body("slab").solid().average().last(), 1 - left, 0.003);
 }
 
+TEST_P(Conjugate, ASolidInWaterSettlesAsSoonAsTheFlow) {
+  const Outcome run = Run(R"yaml(
+domain: {min: [0, 0], max: [0.1, 0.05], cell_size: 0.002}
+fluid: {density: 1000, kinematic_viscosity: 1e-6, specific_heat: 4180}
+boundaries: {x_min: {inlet: {speed: 0.1}}, x_max: outlet, y_min: wall, y_max: wall}
+bodies: [{name: rod, cylinder: {center: [0.03, 0.025], radius: 0.006}, solid: {conductivity: 400, power: 500}}]
+scalars: [{name: c, diffusivity: 1.4e-7, initial: 293}]
+time: {end: 3}
+output: {fields: none}
+)yaml");
+  EXPECT_NEAR(run.Body("rod").heat_flow().mean(), -500, 1);
+}
+
 TEST_P(Conjugate, AChipsPowerReachesTheFluidThroughTheSolidOnIt) {
   const Outcome run =
       Run(kSlab, {"bodies[1]={name: chip, box: {min: [0.1, 0.03], max: [0.2, 0.09]}}",

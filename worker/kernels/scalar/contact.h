@@ -29,6 +29,8 @@ struct TouchingCell {
   // A bit for each direction in which a population comes back to it.
   uint32_t links : 31;
   uint32_t owned : 1;
+  // The speed of the fastest body's surface that it touches.
+  float wall_speed;
   // By face, the cell beyond it; or 0.
   CellId beside[6];
   // Its contacts end where the next cell's begin.
@@ -51,6 +53,8 @@ struct Contact {
   uint16_t patch;
   // Whether this level owns its piece of the surface.
   bool counts;
+  // Whether it is of a wall at which a layer thinner than a cell may be modelled.
+  bool modelled;
 };
 
 // Where a contact's wall law reads the flow, as in a WallSite.

@@ -20,6 +20,7 @@ struct ExchangeAtSurfaces {
   // By contact and by patch; null if no wall has a law.
   const ContactLaw* contact_laws;
   const WallLaw* laws;
+  FreeConvection convection;
   // By contact.
   const ContactSetting* settings;
   ContactReading* readings;
@@ -89,6 +90,9 @@ struct ExchangeAtSurfaces {
     const auto mended =
         static_cast<float>((scalar.law.Bounded(reached) - reached) * cell.density) + share * room;
     cell.Add(R(gain + mended));
+    // A curved wall that moves feeds the moment at about its speed, which diffusion may not damp.
+    const R most_kept(1 - 2 * own.wall_speed);
+    if (-cell.kept() > most_kept) cell.moment = Scaled(most_kept / -cell.kept(), cell.moment);
     own.Limit(scalar.law, cell);
     StoreScalar<Lanes>({next_scalar, {}}, own.id, cell);
     sums.gain += llrintf(ledger.units * (own.owned ? leak + mended : leak));
@@ -129,20 +133,27 @@ struct ExchangeAtSurfaces {
   CUMULO_INLINE ContactReading Pass(uint32_t index, const Contact& contact, CellId id,
                                     const ScalarCell<R>& cell, float cell_area) const {
     // A cell that is nearer than this would overshoot, so its value is taken further out.
-    const auto diffusivity = static_cast<float>(cell.diffusivity);
-    const float reach = AtLeast(AtLeast(contact.distance, 0.25F), diffusivity * cell_area / 0.75F);
+    const float reach =
+        AtLeast(AtLeast(contact.distance, 0.25F), scalar.law.diffusivity * cell_area / 0.75F);
     float slope = Dot(Convert<float, 3>(cell.Gradient()), contact.normal);
-    float conductance = diffusivity / reach;
-    if (laws != nullptr && laws[contact.patch].kind >= WallLaw::kAuto) {
+    // The eddies end at the surface.
+    float conductance = scalar.law.diffusivity / reach;
+    const ContactSetting setting = settings[index];
+    const bool insulated = setting.source == ContactSetting::kFlux && setting.given == 0;
+    if (!insulated && laws != nullptr && laws[contact.patch].kind >= WallLaw::kAuto) {
       const Values<float, 2> law =
           LawOf<Lanes>(laws[contact.patch], contact_laws[index], contact, id);
       conductance += law[1] * (law[0] - conductance);
       slope *= 1 - law[1];
     }
-    conductance *= static_cast<float>(cell.density) / contact.stretch;
+    conductance /= contact.stretch;
+    if (!insulated && contact.modelled && convection.flat > 0) {
+      conductance = convection.Conductance(readings[index].value - static_cast<float>(cell.value),
+                                           contact.normal, conductance);
+    }
+    conductance *= static_cast<float>(cell.density);
     const R value = cell.value + R(slope * (reach - contact.distance));
 
-    const ContactSetting setting = settings[index];
     if (setting.source == ContactSetting::kFlux) {
       return {setting.given, static_cast<float>(value) + setting.given / conductance};
     }
@@ -165,6 +176,7 @@ struct ExchangeAtSurfaces {
     const Vector<float> slip = Across(over_wall(id), contact.normal);
     const Friction<float> friction =
         FrictionOf(law, slip, site.distance, over_wall(site.outer_cell), site.outer_distance);
+    if (friction.share == 0) return {};
     return {TurbulentConductance(Sqrt(friction.drag * Sqrt(Dot(slip, slip))), site.distance,
                                  law.viscosity, scalar.law.diffusivity),
             friction.share};

@@ -69,7 +69,8 @@ struct GatherScalar {
       return Select(Lanes::Load(fractions + place) > R(0), added, R(0));
     };
 
-    // Elsewhere the added fluid has the value that the link's population carries.
+    // Fluid that leaves has the value that the link's population carries. At a wall it has the
+    // cell's own: the other would grow without end beside a curved wall that moves.
     const bool open = IsOpen(tile.rule);
     R inflow(tile.rule == Rule::kInlet ? 1 : 0);
     for (int place = 0; open && tile.rule != Rule::kInlet && place < leaving; place += kTileCells) {
@@ -84,7 +85,7 @@ struct GatherScalar {
       const R sent = Fma(cell.value, Lanes::Load(flows + leaving + place) + R(kWeight), flux[out]);
       Lanes::Store(rows + leaving + place, sent);
       if (mirrors) return;
-      const R carried = Fma(R(3), Along<out.value>(relaxed), cell.value);
+      const R carried = Fma(R(open ? 3.F : 0.F), Along<out.value>(relaxed), cell.value);
       const R added = added_along(place) * Select(inflow > R(0), outside, carried);
       Lanes::Store(rows + place, sent + added);
       gain += added;

@@ -33,26 +33,33 @@ std::vector<double> TouchedAreas(const Setup& setup, bool by_solids) {
 
 }  // namespace
 
+std::vector<SurfaceSetting> SettingsByPatch(const v1::Case& spec, int scalar,
+                                            const std::vector<Surface>& surfaces) {
+  const auto setting_of = [&](const Surface& surface) {
+    return SurfaceSetting::Of(spec, scalar, surface.name,
+                              surface.is_part() ? spec.bodies(surface.body).name() : "");
+  };
+  return std::ranges::to<std::vector>(std::views::transform(surfaces, setting_of));
+}
+
+std::span<const double> EarlierRange(const Setup& setup, const std::string& scalar) {
+  if (!setup.earlier_flow || !setup.earlier_flow->scalar_ranges().contains(scalar)) return {};
+  return setup.earlier_flow->scalar_ranges().at(scalar);
+}
+
 ScalarInputs::ScalarInputs(const v1::Case& spec, int scalar, const Setup& setup)
     : setup_(&setup),
       units_(setup.plan.scalars[scalar]),
       start_(InitialValue(spec, scalar)),
-      start_field_(ItemPath("scalars", scalar) + ".initial") {
-  for (const Surface& surface : setup.surfaces) {
-    settings_.push_back(SurfaceSetting::Of(
-        spec, scalar, surface.name, surface.is_part() ? spec.bodies(surface.body).name() : ""));
-  }
+      start_field_(ItemPath("scalars", scalar) + ".initial"),
+      settings_(SettingsByPatch(spec, scalar, setup.surfaces)) {
+  for (const double end : EarlierRange(setup, spec.scalars(scalar).name()))
+    NoteValue(static_cast<float>(units_.ToLattice(end)));
 }
 
 absl::StatusOr<ScalarInputs> ScalarInputs::Of(const v1::Case& spec, int scalar,
                                               const Setup& setup) {
   ScalarInputs inputs(spec, scalar, setup);
-  if (const std::string& name = spec.scalars(scalar).name();
-      setup.earlier_flow && setup.earlier_flow->scalar_ranges().contains(name)) {
-    for (const double end : setup.earlier_flow->scalar_ranges().at(name)) {
-      inputs.NoteValue(static_cast<float>(inputs.units_.ToLattice(end)));
-    }
-  }
   const std::vector<double> areas = TouchedAreas(setup, scalar == HeatScalar(spec));
   std::map<std::string, double> by_owner;
   for (size_t patch = 0; patch < areas.size(); ++patch)

@@ -7,6 +7,13 @@
 
 namespace cumulo {
 
+std::vector<SurfaceSetting> SettingsByPatch(const v1::Case& spec, int scalar,
+                                            const std::vector<Surface>& surfaces);
+
+// The lowest and the highest value of a scalar in the flow that `initial.from` names, if that has
+// it.
+std::span<const double> EarlierRange(const Setup& setup, const std::string& scalar);
+
 // What the case gives one scalar at the surfaces and at the start, in the lattice's units. It notes
 // the range of what it hands out, which bounds the scalar. For use by one thread.
 class ScalarInputs {

@@ -22,7 +22,8 @@ class ScalarReader {
         name_(setup.resolved.scalars(scalar).name()),
         sources_(setup.resolved.scalars(scalar).sources()),
         units_(setup.plan.scalars[scalar]),
-        flux_unit_(units_.scale * setup.plan.units.flow_rate() / steps) {
+        flux_unit_(units_.scale * setup.plan.units.flow_rate() / steps),
+        watts_(scalar == HeatScalar(setup.resolved) ? HeatCapacity(setup.resolved.fluid()) : 0) {
     for (const ScalarTotals& level : totals) levels_.push_back(level.Of(scalar));
   }
 
@@ -37,7 +38,11 @@ class ScalarReader {
     v1::ScalarSample& row = *sample.add_scalars();
     row.set_name(name_);
     SetSpread(ends, content * units.mass() / sample.monitors().mass(), units_, row);
-    row.set_total(units.volume() * (units_.offset * setup_.fluid_volume + units_.scale * content));
+    // A closed domain's mass wavers, but its content does not.
+    const double mean = setup_.plan.drivers.open()
+                            ? row.average()
+                            : units_.FromLattice(content / setup_.fluid_volume);
+    row.set_total(mean * setup_.fluid_volume * units.volume());
     for (int i = 0; i < sample.probes_size(); ++i) {
       (*sample.mutable_probes(i)->mutable_scalars())[name_] = units_.FromLattice(
           Sum([&](const auto& own, const Lattice&) { return own.probes[i].excess_density; }));
@@ -111,6 +116,7 @@ class ScalarReader {
   void SetSurface(const SurfaceSums& sums, double flow_rate, Row& row) const {
     (*row.mutable_scalar_flux())[name_] =
         flux_unit_ * sums.outflow + (sums.open ? units_.offset * flow_rate : 0);
+    if (watts_ > 0) row.set_heat_flow(watts_ * flux_unit_ * sums.outflow);
     if (sums.area > 0)
       (*row.mutable_surface_value())[name_] = units_.FromLattice(sums.value_times_area / sums.area);
   }
@@ -121,6 +127,8 @@ class ScalarReader {
   ScalarUnits units_;
   // In SI units, of a content of 1 over the steps measured.
   double flux_unit_;
+  // For each unit of its flux; 0 unless it is the heat.
+  double watts_;
   std::vector<ScalarTotals::Own> levels_;
 };
 

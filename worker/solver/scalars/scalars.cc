@@ -47,6 +47,8 @@ Scalars::Scalars(Device& device, const Setup& setup, const LevelSetup& level,
                                      level.plan.scalars[scalar], level.plan,
                                      ViewAt(scalar, step).state));
     }
+    scalars_.back().convection =
+        FreeConvection::Of(riders[0].back().lift, level.plan.viscosity, own.law.diffusivity);
   }
   riders_ = {Buffer(device, riders[0]), Buffer(device, riders[1])};
   for (const auto& [zone, list] : tables.zone_cells) zone_cells_[zone] = Buffer(device, list);
@@ -131,6 +133,7 @@ void Scalars::Exchange(int scalar, const Sweep& sweep, int64_t step,
   exchange.contacts = contacts_.data();
   exchange.contact_laws = contact_laws_.data();
   exchange.laws = laws_.data();
+  exchange.convection = own.convection;
   exchange.settings = own.settings.data();
   exchange.readings = own.readings.data();
   exchange.flow = {sweep.in, sweep.force, sweep.relaxation};

@@ -44,6 +44,7 @@ class Scalars {
     Buffer<ContactSetting> settings;
     Buffer<ContactReading> readings;
     Buffer<float> entering;
+    FreeConvection convection = {};
   };
 
   Ledger LedgerOf(int scalar, const Clock& clock) const;

@@ -1,7 +1,10 @@
 #include "worker/solver/scalars/solid_tables.h"
 
 #include <Eigen/IterativeLinearSolvers>
+#include <boost/pending/disjoint_sets.hpp>
 #include <cmath>
+
+#include "common/case/wording.h"
 
 namespace cumulo {
 namespace {
@@ -19,14 +22,16 @@ class SolidConnector {
         grips_(grid_.pieces().size()),
         wetted_(grid_.pieces().size()) {}
 
-  void Connect() {
+  absl::Status Connect() {
     tables_.nodes.resize(grips_.size() + 1);
     for (const SolidGrid::Block& block : grid_.blocks()) {
       for (int32_t node = block.first; node < block.end; ++node) AddNode(block, node);
     }
     for (LevelSetup& level : setup_.levels) AddContacts(level);
     PackBonds();
+    CUMULO_RETURN_IF_ERROR(CheckWaysOut());
     SetInertia();
+    return absl::OkStatus();
   }
 
  private:
@@ -121,6 +126,31 @@ class SolidConnector {
     }
   }
 
+  // Heat that can neither leave nor be stored has no steady temperature.
+  absl::Status CheckWaysOut() const {
+    boost::disjoint_sets_with_storage<> joined(grips_.size());
+    for (const Pair& pair : pairs_) joined.union_set(pair.from, pair.to);
+    std::vector<bool> drained(grips_.size());
+    for (const SolidGrid::Block& block : grid_.blocks()) {
+      const bool stores = spec_.bodies(block.body).solid().has_density();
+      for (int32_t node = block.first; node < block.end; ++node) {
+        if (stores || wetted_[node] > 0 || tables_.nodes[node].anchor > 0)
+          drained[joined.find_set(node)] = true;
+      }
+    }
+    for (const SolidGrid::Block& block : grid_.blocks()) {
+      for (int32_t node = block.first; node < block.end; ++node) {
+        if (tables_.nodes[node].source == 0 || drained[joined.find_set(node)]) continue;
+        return CaseError(ItemPath("bodies", block.body) + ".solid",
+                         "the heat at " +
+                             PointText(grid_.Centroid(node), grid_.lattice().dimensions) +
+                             " has no way out, as no fluid touches that part; make what lies round "
+                             "it a solid too");
+      }
+    }
+    return absl::OkStatus();
+  }
+
   // The least heat capacity, over the renewal, with which a node's steps are stable. No contact's
   // conductance reaches one.
   double Inertia(int32_t node) const {
@@ -131,9 +161,11 @@ class SolidConnector {
   // against all that holds them: Rayleigh's quotient of their sag under their own inertia.
   double SlowestSwing(const std::vector<bool>& free) const {
     const auto size = static_cast<int32_t>(free.size());
-    // A boundary layer is taken to be two cells thick.
-    const double film = std::ldexp(setup_.levels[0].carried.scalars[heat_].law.diffusivity,
-                                   grid_.lattice().level - 1);
+    // A laminar layer is taken to be two cells thick, and a turbulent one's Stanton number 0.003.
+    const double film =
+        std::max<double>(std::ldexp(setup_.levels[0].carried.scalars[heat_].law.diffusivity,
+                                    grid_.lattice().level - 1),
+                         0.003 * setup_.plan.timing.expected_speed);
     std::vector<Eigen::Triplet<double>> entries;
     Eigen::VectorXd inertia = Eigen::VectorXd::Zero(size);
     for (int32_t node = 0; node < size; ++node) {
@@ -156,23 +188,14 @@ class SolidConnector {
     return std::sqrt(sag.dot(stiffness * sag) / sag.dot(inertia.cwiseProduct(sag)));
   }
 
-  // For those solids. It damps that swing critically, and they store at least what the cells round
-  // them do.
+  // For those solids. It damps that swing critically.
   double QuickestRenewal() const {
     std::vector<bool> free(grips_.size());
-    double inertia = 0, wetted = 0;
     for (const SolidGrid::Block& block : grid_.blocks()) {
-      if (spec_.bodies(block.body).solid().has_density()) continue;
-      for (int32_t node = block.first; node < block.end; ++node) {
-        free[node] = true;
-        inertia += Inertia(node);
-        wetted += wetted_[node];
-      }
+      std::fill(free.begin() + block.first, free.begin() + block.end,
+                !spec_.bodies(block.body).solid().has_density());
     }
-    if (inertia == 0) return 1;
-    return std::clamp(
-        std::max(2 * SlowestSwing(free), std::ldexp(wetted, -grid_.lattice().level) / inertia),
-        1e-4, 1.);
+    return std::ranges::contains(free, true) ? std::clamp(2 * SlowestSwing(free), 1e-4, 1.) : 1;
   }
 
   void SetInertia() {
@@ -203,8 +226,8 @@ class SolidConnector {
 
 }  // namespace
 
-void ConnectSolids(const v1::Case& spec, ScalarInputs& inputs, Setup& setup) {
-  SolidConnector(spec, inputs, setup).Connect();
+absl::Status ConnectSolids(const v1::Case& spec, ScalarInputs& inputs, Setup& setup) {
+  return SolidConnector(spec, inputs, setup).Connect();
 }
 
 }  // namespace cumulo

@@ -2,7 +2,7 @@
 
 #include <tbb/enumerable_thread_specific.h>
 
-#include "common/case/scalars.h"
+#include "worker/solver/scalars/inputs.h"
 #include "worker/solver/transfer.h"
 
 namespace cumulo {
@@ -14,8 +14,7 @@ class StartValue {
   StartValue(const Setup& setup, int scalar)
       : name_(setup.resolved.scalars(scalar).name()),
         formula_(InitialValue(setup.resolved, scalar)) {
-    if (setup.earlier_flow && setup.earlier_flow->scalar_ranges().contains(name_))
-      earlier_ = &*setup.earlier_flow;
+    if (!EarlierRange(setup, name_).empty()) earlier_ = &*setup.earlier_flow;
   }
 
   bool constant() const { return earlier_ == nullptr && formula_.constant(); }

@@ -121,7 +121,7 @@ absl::Status AddScalars(const v1::Case& spec, const Layout& layout, Setup& setup
     }
     AddSources(spec, scalar, inputs, setup);
     if (scalar == HeatScalar(spec) && !setup.conduction.grid.blocks().empty())
-      ConnectSolids(spec, inputs, setup);
+      CUMULO_RETURN_IF_ERROR(ConnectSolids(spec, inputs, setup));
     CUMULO_RETURN_IF_ERROR(inputs.status());
     if (!spec.scalars(scalar).limiter()) continue;
     for (LevelSetup& level : setup.levels) {
