@@ -151,21 +151,23 @@ class SolidConnector {
     return absl::OkStatus();
   }
 
-  // The least heat capacity, over the renewal, with which a node's steps are stable. No contact's
-  // conductance reaches one.
+  // The least heat capacity, over the renewal, with which a node's steps are stable. A contact's
+  // conductance is at most that over a quarter of a cell, or a wall law's, which is a small share
+  // of the flow's speed.
   double Inertia(int32_t node) const {
-    return 1.25 * (grips_[node] + tables_.nodes[node].anchor + wetted_[node]) + 1e-9;
+    const double contact = 4 * setup_.levels.back().carried.scalars[heat_].law.diffusivity + 0.05;
+    return 1.25 * (grips_[node] + tables_.nodes[node].anchor + contact * wetted_[node]) + 1e-9;
   }
 
   // The lowest frequency, in radians a step, at which the solids with no heat capacity would swing
   // against all that holds them: Rayleigh's quotient of their sag under their own inertia.
   double SlowestSwing(const std::vector<bool>& free) const {
     const auto size = static_cast<int32_t>(free.size());
-    // A laminar layer is taken to be two cells thick, and a turbulent one's Stanton number 0.003.
+    // A laminar layer is taken to be two cells thick, and a turbulent one's Stanton number 0.001.
     const double film =
         std::max<double>(std::ldexp(setup_.levels[0].carried.scalars[heat_].law.diffusivity,
                                     grid_.lattice().level - 1),
-                         0.003 * setup_.plan.timing.expected_speed);
+                         0.001 * setup_.plan.timing.expected_speed);
     std::vector<Eigen::Triplet<double>> entries;
     Eigen::VectorXd inertia = Eigen::VectorXd::Zero(size);
     for (int32_t node = 0; node < size; ++node) {
