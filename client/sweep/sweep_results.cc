@@ -3,12 +3,12 @@
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 
+#include <absl/strings/str_split.h>
+#include <google/protobuf/reflection.h>
 #include <algorithm>
 #include <functional>
 #include <set>
 #include <utility>
-#include <absl/strings/str_split.h>
-#include <google/protobuf/reflection.h>
 
 #include "client/terminal/table.h"
 #include "client/terminal/text.h"
@@ -39,7 +39,8 @@ std::optional<Estimate> Read(const Message& owner, const std::string& path) {
   const auto& reflection = *owner.GetReflection();
   if (field->is_map()) {
     for (const Message& entry : reflection.GetRepeatedFieldRef<Message>(owner, field)) {
-      if (entry.GetReflection()->GetString(entry, field->message_type()->map_key()) == rest) return Read(entry, "value");
+      if (entry.GetReflection()->GetString(entry, field->message_type()->map_key()) == rest)
+        return Read(entry, "value");
     }
     return std::nullopt;
   }

@@ -185,16 +185,18 @@ std::string Probes(const v1::Job& job) {
 
 // Of the bodies or the boundaries that the scalar crosses, in watts if it is the heat.
 template <class Surface>
-void AddFluxes(const google::protobuf::Map<std::string, Surface>& surfaces, const std::string& scalar,
-               bool is_heat, bool is_3d, Table& table) {
+void AddFluxes(const google::protobuf::Map<std::string, Surface>& surfaces,
+               const std::string& scalar, bool is_heat, bool is_3d, Table& table) {
   int shown = 0;
   for (const auto& [name, surface] : Sorted(surfaces)) {
     const auto flux = surface.scalar_flux().find(scalar);
-    if (name == "total" || flux == surface.scalar_flux().end() || flux->second.last() == 0) continue;
+    if (name == "total" || flux == surface.scalar_flux().end() || flux->second.last() == 0)
+      continue;
     if (++shown > kMostShown) return;
     const bool watts = is_heat && surface.has_heat_flow();
     const char* unit = watts ? (is_3d ? "W" : "W/m") : (is_3d ? "x m^3/s" : "x m^2/s");
-    AddStatistic(absl::StrFormat("out through %s (%s)", name, unit), watts ? surface.heat_flow() : flux->second, table);
+    AddStatistic(absl::StrFormat("out through %s (%s)", name, unit),
+                 watts ? surface.heat_flow() : flux->second, table);
   }
 }
 
@@ -267,8 +269,8 @@ std::string Particles(const v1::Job& job) {
 std::string DescribeJob(const v1::Job& job) {
   // The numbers of a failed job would pass for results.
   if (job.summary().state() == v1::Summary::FAILED) return Overview(job);
-  return Overview(job) + Bodies(job) + Zones(job) + HeldFlow(job.summary()) + Probes(job) + Scalars(job) +
-         Particles(job);
+  return Overview(job) + Bodies(job) + Zones(job) + HeldFlow(job.summary()) + Probes(job) +
+         Scalars(job) + Particles(job);
 }
 
 std::string DescribeState(const v1::Job& job) {

@@ -44,7 +44,8 @@ Volume VolumeOfParticles(const v1::Case& spec, int64_t steps) {
           CountParticles(spec) * (times * kParticleFileBytes + kParticleRowBytes)};
 }
 
-Volume VolumeOf(const SeriesPlan& series, const v1::Case& spec, int64_t steps, const FileBytes& bytes) {
+Volume VolumeOf(const SeriesPlan& series, const v1::Case& spec, int64_t steps,
+                const FileBytes& bytes) {
   const double files = CountFiles(series.every, spec.time().end(), steps);
   int words = 0;
   for (const v1::Quantity quantity : series.quantities) {
