@@ -1,6 +1,6 @@
 # Exhaust in a street canyon with traffic, under a cross wind
 #
-# The wind drives a vortex between the houses, which takes the exhaust to the leeward pavement.
+# The wind drives a vortex between the houses. A probe on each pavement tells what people breathe there.
 # Each vehicle gives off 2 milligrams of NOx a second, so the scalar is in micrograms a cubic metre.
 name: canyon
 
