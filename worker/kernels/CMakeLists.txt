@@ -17,9 +17,7 @@ endfunction()
 
 cpu_kernels(sse4 xsimd::sse4_2 -msse4.2)
 cpu_kernels(avx2 xsimd::fma3<xsimd::avx2> -mavx2 -mfma)
-cpu_kernels(avx512 xsimd::avx512f -mavx512dq -mavx512bw -mavx512vl -mfma
-  # GCC 12 takes its own AVX-512 headers' undefined vectors for faults.
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+cpu_kernels(avx512 xsimd::avx512f -mavx512dq -mavx512bw -mavx512vl -mfma)
 
 if(CUMULO_HAS_CUDA)
   target_sources(cumulo_kernels PRIVATE cuda/cuda_device.cc cuda/link_kernels.cu cuda/list_kernels.cu

@@ -23,18 +23,6 @@ CUMULO_INLINE float TurbulentConductance(float friction_velocity, float distance
 // The same in a layer that the wall's own buoyancy drives. Once that is turbulent, it goes with the
 // cube root of the difference in value, whatever the wall's size.
 struct FreeConvection {
-  // `lift` is the acceleration for each unit of the value. The Nusselt number over the cube root of
-  // the Rayleigh number is 0.15 above a warm floor (Lloyd and Moran 1974), and less at an upright
-  // wall (Churchill and Chu 1975).
-  static FreeConvection Of(const Vector<float>& lift, double viscosity, double diffusivity) {
-    const double size = std::sqrt(Dot(lift, lift));
-    if (size == 0) return {};
-    const double flat = std::pow(0.15, 3) * size * diffusivity * diffusivity / viscosity;
-    const double slowing = 1 + std::pow(0.492 * diffusivity / viscosity, 9. / 16);
-    return {Scaled(static_cast<float>(1 / size), lift), static_cast<float>(flat),
-            static_cast<float>(flat / std::pow(slowing, 16. / 9))};
-  }
-
   // That conductance, or `least` if it is more. `excess` is the wall's value less the fluid's.
   CUMULO_INLINE float Conductance(float excess, const Vector<float>& normal, float least) const {
     const float rise = Dot(up, normal);

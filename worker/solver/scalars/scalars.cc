@@ -1,6 +1,7 @@
 #include "worker/solver/scalars/scalars.h"
 
 #include <absl/strings/str_cat.h>
+#include <cmath>
 #include <ranges>
 
 #include "common/case/scalars.h"
@@ -15,6 +16,18 @@ Rider RiderOf(const v1::Buoyancy& buoyancy, const ScalarUnits& units, const Plan
           ToVector<float>(-buoyancy.expansion() * units.scale / plan.units.acceleration() *
                           Vec3::From(buoyancy.gravity())),
           static_cast<float>(units.ToLattice(buoyancy.reference()))};
+}
+
+// `lift` is the acceleration for each unit of the value. The Nusselt number over the cube root of
+// the Rayleigh number is 0.15 above a warm floor (Lloyd and Moran 1974), and less at an upright
+// wall (Churchill and Chu 1975).
+FreeConvection ConvectionOf(const Vector<float>& lift, double viscosity, double diffusivity) {
+  const double size = std::sqrt(Dot(lift, lift));
+  if (size == 0) return {};
+  const double flat = std::pow(0.15, 3) * size * diffusivity * diffusivity / viscosity;
+  const double slowing = 1 + std::pow(0.492 * diffusivity / viscosity, 9. / 16);
+  return {Scaled(static_cast<float>(1 / size), lift), static_cast<float>(flat),
+          static_cast<float>(flat / std::pow(slowing, 16. / 9))};
 }
 
 bool TouchesAnything(const Setup& setup) {
@@ -48,7 +61,7 @@ Scalars::Scalars(Device& device, const Setup& setup, const LevelSetup& level,
                                      ViewAt(scalar, step).state));
     }
     scalars_.back().convection =
-        FreeConvection::Of(riders[0].back().lift, level.plan.viscosity, own.law.diffusivity);
+        ConvectionOf(riders[0].back().lift, level.plan.viscosity, own.law.diffusivity);
   }
   riders_ = {Buffer(device, riders[0]), Buffer(device, riders[1])};
   for (const auto& [zone, list] : tables.zone_cells) zone_cells_[zone] = Buffer(device, list);
