@@ -58,7 +58,7 @@ TEST(Formula, RefusesWhatItWouldMisread) {
                                          {"2x", "* is missing"},
                                          {"alhpa", "did you mean alpha?"},
                                          {"5 mm", "bare number in SI"},
-                                         {"sin(t)", "only a modulation"},
+                                         {"sin(t)", "only the modulation"},
                                          {"max(0", "in quotes"},
                                          {"1 − x", "plain letters"},
                                          {std::string("1\0+x", 4), "plain letters"},

@@ -91,13 +91,16 @@ TEST(MessageToJson, WritesZerosAndLeavesOutWhatIsUndefined) {
       },
       "min": [],
       "max": [],
-      "open_ends": []
+      "open_ends": [],
+      "scalar_flux": {},
+      "surface_value": {}
     }
   },
   "boundaries": {},
   "probes": {},
   "zones": {},
   "particles": {},
+  "scalars": {},
   "kernels": {}
 }
 )");
