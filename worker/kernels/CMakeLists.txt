@@ -12,6 +12,9 @@ function(cpu_kernels name arch)
   target_compile_definitions(${target} PRIVATE CUMULO_SET=${name} "CUMULO_ARCH=${arch}")
   # Optimised in every build type: they rely on inlining.
   target_compile_options(${target} PRIVATE -O2 -fno-math-errno ${ARGN} ${CUMULO_KERNEL_FLAGS})
+  # Else GCC copies a cell's 27 vectors through memory, which takes a third of the sweep's time.
+  target_compile_options(${target} PRIVATE
+    $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=8192>)
   target_sources(cumulo_kernels PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 
