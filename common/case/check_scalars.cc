@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+#include <ranges>
 
 #include "common/case/faces.h"
 #include "common/case/frame.h"
@@ -117,8 +118,7 @@ class ScalarRules : Rules {
                     const std::string& field) {
     const v1::Body* body = BodyOf(name);
     if (body == nullptr && !surfaces_.contains(name)) {
-      std::vector<std::string> known;
-      for (const auto& entry : surfaces_) known.push_back(entry.first);
+      const std::vector<std::string> known(std::from_range, std::views::keys(surfaces_));
       Require(!std::ranges::contains(kFaceNames, name), field,
               "the flow repeats along that axis, so it has no such face; remove it");
       Require(false, field, "names no face, body or opening; " + Suggestion(name, known));

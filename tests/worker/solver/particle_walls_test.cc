@@ -168,8 +168,8 @@ TEST_P(ParticleWallsTest, TracersGetRoundBodiesAndNoneStays) {
          "boundaries.y_min=slip", "boundaries.y_max=slip", "initial={}", "particles[0].start=3",
          "particles[0].count=2000", "time.end=60"});
     const Shape& post = *bench.setup().scene.shapes[0];
-    for (double time = 3.5; time < 6; time += 0.1) {
-      ASSERT_EQ(ShareWith(bench.At(time),
+    for (int tenths = 35; tenths < 60; ++tenths) {
+      ASSERT_EQ(ShareWith(bench.At(0.1 * tenths),
                           [&](const auto& one) {  // An edge is placed to half a cell.
                             return post.Contains(one.point + Vec3{0, 0.025}) &&
                                    post.Contains(one.point - Vec3{0, 0.025});

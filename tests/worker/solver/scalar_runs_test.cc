@@ -14,11 +14,11 @@ class ScalarRuns : public DeviceTest {
                          "bodies[0].solid={conductivity: 50, power: 2000}",
                          "refinement=[{level: 1, box: {min: [0.8, 0.6, 0], max: [1.2, 1, 0.7]}}]",
                          "zones=[{name: leak, box: {min: [0.3, 0.3, 0], max: [0.5, 0.5, 0.3]}}]",
-                         "scalars[0]={name: c, diffusivity: 1e-5, initial: x > 2, sources: {leak: "
-                         "{rate: 0.1, decay: 1}}}",
-                         "scalars[1]={name: temperature, diffusivity: 0.005, initial: 20, "
-                         "buoyancy: {expansion: 0.003}, "
-                         "boundaries: {block: {value: 30}, x_min: {value: 20 - y}}}",
+                         "scalars[0]={name: c, diffusivity: 1e-5, initial: x > 2}",
+                         "scalars[0].sources={leak: {rate: 0.1, decay: 1}}",
+                         "scalars[1]={name: temperature, diffusivity: 0.005, initial: 20}",
+                         "scalars[1].buoyancy={expansion: 0.003}",
+                         "scalars[1].boundaries={block: {value: 30}, x_min: {value: 20 - y}}",
                          "output={means: {}, surfaces: [ball], profiles: [y]}"};
     settings.append_range(more);
     return ParseCase(kBusy, settings);
